@@ -1,0 +1,54 @@
+"""Timing and table helpers shared by the benchmarks. Each benchmark prints Markdown."""
+
+import math
+import os
+import subprocess
+import time
+
+
+def best_times(*calls, seconds=0.3, rounds=3):
+    """The best seconds per call of each function, taking turns so that all see the same machine."""
+    best = [math.inf] * len(calls)
+    for _ in range(rounds):
+        for index, call in enumerate(calls):
+            stop = time.perf_counter() + seconds / rounds
+            while True:
+                start = time.perf_counter()
+                call()
+                end = time.perf_counter()
+                best[index] = min(best[index], end - start)
+                if end >= stop:
+                    break
+    return best
+
+
+def run_process(*command, env=None):
+    """Wall seconds and peak resident megabytes of a command, whose output is dropped."""
+    # GNU time, because a child's own count starts from this process's size at the fork.
+    start = time.perf_counter()
+    done = subprocess.run(
+        ["/usr/bin/time", "-f", "%M", *map(str, command)],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        text=True,
+        env={**os.environ, **(env or {})},
+    )
+    if done.returncode not in (0, 1) or "Traceback" in done.stderr:
+        raise RuntimeError(done.stderr)
+    return time.perf_counter() - start, int(done.stderr.split()[-1]) / 1024
+
+
+def duration(seconds):
+    unit, scale = ("s", 1) if seconds >= 1 else ("ms", 1e3) if seconds >= 1e-3 else ("µs", 1e6)
+    return f"{float(f'{seconds * scale:.3g}'):g} {unit}"
+
+
+def ratio(value):
+    return f"{float(f'{value:.3g}'):,g}×" if value >= 10 else f"{value:.2f}×"
+
+
+def print_table(title, header, rows):
+    print(f"\n### {title}\n")
+    print("| " + " | ".join(header) + " |\n|" + " --- |" * len(header), flush=True)
+    for row in rows:
+        print("| " + " | ".join(map(str, row)) + " |", flush=True)

@@ -1,0 +1,67 @@
+"""The binary float formats, and exact rounding into them."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+
+from taylorcert.errors import InputError, quoted
+from taylorcert.exact.rounding import Direction, round_ratio
+
+
+@dataclass(frozen=True)
+class FloatFormat:
+    """An IEEE 754 binary format. A Python float holds each of its values exactly."""
+
+    name: str
+    bits: int
+    precision: int  # Significand bits, the implicit one included.
+
+    @property
+    def max_exponent(self) -> int:
+        return 2 ** (self.bits - self.precision - 1) - 1
+
+    @property
+    def min_exponent(self) -> int:
+        """The exponent of the smallest normal number."""
+        return 1 - self.max_exponent
+
+    @property
+    def largest(self) -> float:
+        return math.ldexp(2**self.precision - 1, self.max_exponent - self.precision + 1)
+
+    def ulp(self, value: Fraction) -> Fraction:
+        """The spacing of the format at `value`; never less than the smallest subnormal."""
+        exponent = max(_floor_log2(abs(value)), self.min_exponent) if value else self.min_exponent
+        return Fraction(2) ** (exponent - self.precision + 1)
+
+    def round(self, value: Fraction, direction: Direction = "nearest") -> float:
+        """Round once, as IEEE 754 does, with subnormals and overflow.
+
+        >>> FLOAT16.round(Fraction(1, 3)).hex()
+        '0x1.5540000000000p-2'
+        """
+        ulp = self.ulp(value)
+        rounded = round_ratio(*(value / ulp).as_integer_ratio(), direction) * ulp
+        if abs(rounded) <= self.largest:
+            return float(rounded)
+        toward_zero = direction == ("down" if value > 0 else "up")
+        magnitude = self.largest if toward_zero else math.inf
+        return magnitude if value > 0 else -magnitude
+
+
+def _floor_log2(value: Fraction) -> int:
+    estimate = value.numerator.bit_length() - value.denominator.bit_length()
+    return estimate if value >= Fraction(2) ** estimate else estimate - 1
+
+
+FLOAT16 = FloatFormat("float16", bits=16, precision=11)
+BFLOAT16 = FloatFormat("bfloat16", bits=16, precision=8)
+FLOAT32 = FloatFormat("float32", bits=32, precision=24)
+FLOAT64 = FloatFormat("float64", bits=64, precision=53)
+FORMATS = {each.name: each for each in (FLOAT16, BFLOAT16, FLOAT32, FLOAT64)}
+
+
+def float_format(name: str) -> FloatFormat:
+    if name not in FORMATS:
+        raise InputError(f"unknown dtype {quoted(name)}: choose from {', '.join(FORMATS)}")
+    return FORMATS[name]
