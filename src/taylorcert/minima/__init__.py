@@ -1,0 +1,1 @@
+"""The minimum of f_n and the complex factors of f_n, enclosed in ball arithmetic."""

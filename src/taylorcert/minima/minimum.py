@@ -1,0 +1,139 @@
+"""x_n* and f_n(x_n*), correctly rounded to decimal digits and to a float format."""
+
+import math
+import operator
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any
+
+from flint import arb
+
+from taylorcert.errors import InputError, quoted
+from taylorcert.exact.floats import FloatFormat, float_format
+from taylorcert.minima.enclosure import enclose_minimiser, factorial
+from taylorcert.minima.precision import (
+    bits_for,
+    decimal_bounds,
+    round_to_digits,
+    round_to_float,
+    working_precision,
+)
+from taylorcert.orders import read_order
+
+MAX_ORDER = 10**18
+MAX_DIGITS = 100_000
+
+_FLOAT_DIGITS = 17  # Enough to tell float64 values apart.
+_FIRST_GUARD_DIGITS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Minimum:
+    """The minimiser `x_star` of f_n and the minimum `f_min`, to `digits` significant digits.
+
+    With a `dtype`, the floats are the true values rounded once to that format: to nearest, and
+    for `x_star_up_float` toward +∞. A float is None where the value rounds to 0 or to infinity.
+    """
+
+    n: int
+    digits: int
+    x_star: Decimal
+    f_min: Decimal
+    dtype: str | None
+    x_star_float: float | None
+    x_star_up_float: float | None
+    f_min_float: float | None
+    _x_ball: arb = field(repr=False, compare=False)
+    _f_ball: arb = field(repr=False, compare=False)
+    _bounds_digits: int = field(repr=False, compare=False)
+
+    @property
+    def x_star_bounds(self) -> tuple[Decimal, Decimal]:
+        """Exact decimals around x_n*, so close that they alone decide every rounding here."""
+        return decimal_bounds(self._x_ball, self._bounds_digits)
+
+    @property
+    def f_min_bounds(self) -> tuple[Decimal, Decimal]:
+        """Exact decimals around f_n(x_n*)."""
+        return decimal_bounds(self._f_ball, self._bounds_digits)
+
+    def __repr__(self) -> str:
+        names = ["n", "x_star", "f_min"]
+        if self.dtype:
+            names += ["dtype", "x_star_float", "x_star_up_float", "f_min_float"]
+        return f"Minimum({', '.join(f'{name}={getattr(self, name)!r}' for name in names)})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return minimum, (self.n, self.digits, self.dtype)  # Balls cannot be pickled.
+
+
+def minimum(n: int, digits: int = 50, dtype: str | None = None) -> Minimum:
+    """The certified minimum of f_n, for even n up to 10^18 and up to 100,000 digits.
+
+    >>> minimum(8, digits=10)
+    Minimum(n=8, x_star=Decimal('-2.759002710'), f_min=Decimal('0.08327152016'))
+    >>> minimum(8, dtype="float16").x_star_up_float
+    -2.7578125
+    """
+    n, digits = read_even_order(n), read_digits(digits)
+    float_type = None if dtype is None else float_format(dtype)
+    guard = _FIRST_GUARD_DIGITS
+    # This ends: n = 2 is exact, and for larger n no value is rational (see docs/tables.md).
+    while (found := _try_rounding(n, digits, float_type, guard)) is None:
+        guard *= 2
+    return found
+
+
+def read_even_order(order: int) -> int:
+    n = read_order(order, MAX_ORDER)
+    if n % 2:
+        raise InputError(f"order {n} is odd: f_{n} is unbounded below, so it has no minimum")
+    return n
+
+
+def read_digits(digits: int) -> int:
+    if isinstance(digits, bool) or not hasattr(digits, "__index__"):
+        raise InputError(f"digits must be an integer, not {quoted(digits)}")
+    if not 1 <= operator.index(digits) <= MAX_DIGITS:
+        raise InputError(f"digits must be from 1 to {MAX_DIGITS:,}")
+    return operator.index(digits)
+
+
+def _try_rounding(n: int, digits: int, dtype: FloatFormat | None, guard: int) -> Minimum | None:
+    """The rounded minimum, or None if `guard` more digits leave some rounding open."""
+    decided_digits = max(digits, _FLOAT_DIGITS if dtype else 0) + guard
+    # f_n(x_n*) = x_n*ⁿ/n! has n times the relative error of x_n*.
+    bounds_digits = decided_digits + len(str(n))
+    bits = bits_for(decided_digits) + 20
+    n_factorial = factorial(n, bits)
+    x_ball = enclose_minimiser(n, bits, n_factorial=n_factorial)
+    with working_precision(bits + n.bit_length()):
+        # Round from a ball that holds `x_star_bounds`, so that a checker needs only those.
+        x_wide = _widen(x_ball, bounds_digits)
+        f_ball = x_wide**n / n_factorial
+    x_star, f_min = round_to_digits(x_wide, digits), round_to_digits(f_ball, digits)
+    if x_star is None or f_min is None:
+        return None
+    floats: list[float | None] = [None] * 3
+    if dtype:
+        floats = [
+            round_to_float(x_wide, dtype),
+            round_to_float(x_wide, dtype, "up"),
+            round_to_float(f_ball, dtype),
+        ]
+        if None in floats:
+            return None
+    x_float, x_up, f_float = (each if each and math.isfinite(each) else None for each in floats)
+    name = dtype.name if dtype else None
+    return Minimum(
+        n, digits, x_star, f_min, name, x_float, x_up, f_float, x_ball, f_ball, bounds_digits
+    )
+
+
+def _widen(ball: arb, digits: int) -> arb:
+    """The ball with two units of its `digits`-th digit added to the radius, unless it is exact."""
+    if ball.is_exact():
+        return ball
+    with working_precision(30):
+        slack = arb(0, (2 * ball.abs_upper() / arb(10) ** (digits - 1)).abs_upper())
+    return ball + slack

@@ -1,0 +1,1 @@
+"""Tables of certified minima, and one small writer for each format."""
