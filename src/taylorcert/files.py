@@ -1,7 +1,11 @@
 """Writing a file so that a failure never leaves half of it."""
 
+import errno
 import os
 import shutil
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from taylorcert.errors import InputError
@@ -9,11 +13,40 @@ from taylorcert.errors import InputError
 
 def replace_file(path: Path, content: bytes) -> None:
     """Write `content` to `path`, replacing an older file only once the new one is whole."""
-    try:
+    check_writable(path)
+    with _refusing(path):
         if path.exists() and not path.is_file():
             path.write_bytes(content)  # A pipe or a device must not be renamed over.
         else:
-            _write_then_rename(path.resolve(), content)
+            _write_then_rename(Path(os.path.realpath(path)), content)
+
+
+def check_writable(path: Path) -> None:
+    """Refuse a path that `replace_file` cannot write, so that a long run can fail at its start."""
+    with _refusing(path):
+        try:
+            mode = path.stat().st_mode
+        except FileNotFoundError:
+            mode = None
+        if mode is not None and stat.S_ISDIR(mode):
+            raise OSError(errno.EISDIR, "it is a folder")
+        # A rename would succeed on a read-only file, and undo its owner's protection.
+        if mode is not None and not os.access(path, os.W_OK):
+            raise OSError(errno.EACCES, "it is read-only")
+        if mode is None or stat.S_ISREG(mode):
+            folder = Path(os.path.realpath(path)).parent
+            if not folder.is_dir():
+                raise OSError(errno.ENOENT, "its folder does not exist")
+            if not os.access(folder, os.W_OK):
+                raise OSError(errno.EACCES, "its folder is read-only")
+
+
+@contextmanager
+def _refusing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise  # The reader has left: that is not bad input.
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
 

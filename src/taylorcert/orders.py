@@ -4,6 +4,7 @@ import operator
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 
 from taylorcert.errors import InputError, quoted
 
@@ -22,8 +23,13 @@ def read_orders(orders: Orders, *, max_order: int, max_count: int) -> list[int]:
     """
     if isinstance(orders, str):
         named: Iterable[int] = _parse(orders, max_order)
+    elif isinstance(orders, bytes | bytearray):
+        raise InputError("orders must be text or integers, not bytes")
     else:
-        named = orders if isinstance(orders, Iterable) else [orders]
+        try:
+            named = iter(orders)  # type: ignore[arg-type]
+        except TypeError:
+            named = [orders]  # type: ignore[list-item]
     found: set[int] = set()
     for seen, order in enumerate(named, 1):
         if seen > max_count:
@@ -36,10 +42,7 @@ def read_orders(orders: Orders, *, max_order: int, max_count: int) -> list[int]:
 
 def read_order(order: int, max_order: int) -> int:
     """One order as a Python int, from 1 to `max_order`."""
-    try:
-        n = operator.index(order)
-    except TypeError:
-        raise InputError(f"an order must be an integer, not {quoted(order)}") from None
+    n = read_integer(order, "an order")
     if abs(n) > max_order:
         raise InputError(f"order out of range: the limit is {max_order:,}")
     if n < 1:
@@ -47,12 +50,23 @@ def read_order(order: int, max_order: int) -> int:
     return n
 
 
+def read_integer(value: int, what: str) -> int:
+    """A Python int from any integer type, NumPy's included. True is not a number."""
+    if not isinstance(value, bool):
+        with suppress(TypeError):
+            return operator.index(value)
+    raise InputError(f"{what} must be an integer, not the {type(value).__name__} {quoted(value)}")
+
+
 def _parse(text: str, max_order: int) -> Iterable[int]:
     # Superscripts would be flattened by NFKC, turning 10² into 102.
     if any(unicodedata.category(character) == "No" for character in text):
         raise InputError(f"cannot read orders {quoted(text)}: write a power as 10^6")
-    plain = unicodedata.normalize("NFKC", text).replace("−", "-").strip().strip("[](){}")
-    if re.search(r"\d[,\s]0\d\d", plain):
+    plain = unicodedata.normalize("NFKC", text).replace("−", "-").strip()
+    if plain[:1] + plain[-1:] in ("[]", "()", "{}"):  # Not [2..8), which would leave 8 out.
+        plain = plain[1:-1]
+    # Typography groups thousands with a thin or unbreakable space.
+    if re.search(r"\d[,\s]0\d\d", plain) or re.search(r"\d[\xa0\u2009\u202f]\d{3}", text):
         raise InputError(
             f"orders {quoted(text)} are ambiguous: commas and spaces separate orders, "
             "so write thousands as 1000 or 1_000"

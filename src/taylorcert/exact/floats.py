@@ -1,6 +1,7 @@
 """The binary float formats, and exact rounding into them."""
 
 import math
+import struct
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -35,7 +36,7 @@ class FloatFormat:
         return Fraction(2) ** (exponent - self.precision + 1)
 
     def round(self, value: Fraction, direction: Direction = "nearest") -> float:
-        """Round once, as IEEE 754 does, with subnormals and overflow.
+        """Round once, as IEEE 754 does, with subnormals and overflow. Zero has no sign.
 
         >>> FLOAT16.round(Fraction(1, 3)).hex()
         '0x1.5540000000000p-2'
@@ -47,6 +48,16 @@ class FloatFormat:
         toward_zero = direction == ("down" if value > 0 else "up")
         magnitude = self.largest if toward_zero else math.inf
         return magnitude if value > 0 else -magnitude
+
+    def bit_pattern(self, value: float) -> int:
+        """The encoding of a value that the format holds exactly.
+
+        >>> hex(BFLOAT16.bit_pattern(-1.0))
+        '0xbf80'
+        """
+        code = {"float16": ">e", "float64": ">d"}.get(self.name, ">f")
+        # A bfloat16 is the first half of a float32.
+        return int.from_bytes(struct.pack(code, value)[: self.bits // 8])
 
 
 def _floor_log2(value: Fraction) -> int:
@@ -61,7 +72,9 @@ FLOAT64 = FloatFormat("float64", bits=64, precision=53)
 FORMATS = {each.name: each for each in (FLOAT16, BFLOAT16, FLOAT32, FLOAT64)}
 
 
-def float_format(name: str) -> FloatFormat:
+def float_format(dtype: object) -> FloatFormat:
+    """The format of a name such as "float32", or of a NumPy, JAX or torch dtype."""
+    name = str(getattr(dtype, "__name__", dtype)).strip().lower().removeprefix("torch.")
     if name not in FORMATS:
         raise InputError(f"unknown dtype {quoted(name)}: choose from {', '.join(FORMATS)}")
     return FORMATS[name]

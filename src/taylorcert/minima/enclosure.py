@@ -14,8 +14,9 @@ from flint import arb
 
 from taylorcert.minima.guess import first_guess
 from taylorcert.minima.precision import working_precision
+from taylorcert.progress import Progress, silent
 
-Method = Callable[[int, arb, arb, int], arb]
+Method = Callable[[int, arb, arb, int, Progress], arb]
 """Called with n, the point m, a ball around n! and `bits`. Returns δ(m) to about 2^-bits."""
 
 _GUARD_BITS = 8
@@ -24,7 +25,12 @@ _UNIT_INTERVAL = arb(0.5, 0.5)
 
 
 def enclose_minimiser(
-    n: int, bits: int, method: Method | None = None, n_factorial: arb | None = None
+    n: int,
+    bits: int,
+    *,
+    method: Method | None = None,
+    n_factorial: arb | None = None,
+    progress: Progress = silent,
 ) -> arb:
     """A ball around x_n*, for even n ≥ 2, of radius at most 2^-bits. It is exact for n = 2.
 
@@ -39,7 +45,7 @@ def enclose_minimiser(
         return arb(-1)
     if n_factorial is None:
         n_factorial = factorial(n, bits)
-    return _refine(n, n_factorial, bits, method).neg(exact=True)
+    return _refine(n, n_factorial, bits, method, progress).neg(exact=True)
 
 
 def factorial(n: int, bits: int) -> arb:
@@ -48,15 +54,15 @@ def factorial(n: int, bits: int) -> arb:
         return arb.fac_ui(n)
 
 
-def by_polynomial(n: int, m: arb, n_factorial: arb, bits: int) -> arb:
+def by_polynomial(n: int, m: arb, n_factorial: arb, bits: int, progress: Progress = silent) -> arb:
     """δ(m) from the n terms of f_(n−1). They cancel from e^m down to about e^−m."""
     cancelled = math.ceil(0.81 * n) + 2 * n.bit_length()
-    value = _nested_sum(m, 0, n - 1, arb(1), bits + cancelled + _GUARD_BITS)
+    value = _nested_sum(m, 0, n - 1, arb(1), bits + cancelled + _GUARD_BITS, 0, progress)
     with working_precision(bits + _GUARD_BITS):
         return value * n_factorial / (n * m ** (n - 1))
 
 
-def by_series(n: int, m: arb, n_factorial: arb, bits: int) -> arb:
+def by_series(n: int, m: arb, n_factorial: arb, bits: int, progress: Progress = silent) -> arb:
     """δ(m) = (m/n)·(n!/(mⁿe^m) − M_n(m)), at a cost that does not grow with n.
 
     M_n(m) = Σ (−m)^k/((n+1)…(n+k)) satisfies M_n = 1 − m/(n+1)·M_(n+1), and it equals
@@ -65,7 +71,7 @@ def by_series(n: int, m: arb, n_factorial: arb, bits: int) -> arb:
     bits += _GUARD_BITS
     bits_per_term = math.log2((n + 1) / float(m))
     terms = math.ceil(bits / bits_per_term)
-    series = _nested_sum(m, n, terms, _UNIT_INTERVAL, bits, bits_per_term)
+    series = _nested_sum(m, n, terms, _UNIT_INTERVAL, bits, bits_per_term, progress)
     with working_precision(bits):
         return (n_factorial / (m**n * m.exp()) - series) * m / n
 
@@ -91,16 +97,16 @@ def step(n: int, m: arb, delta: arb) -> arb:
     return m + (delta - product * delta / 2 + error)
 
 
-def _refine(n: int, n_factorial: arb, bits: int, method: Method | None) -> arb:
+def _refine(n: int, n_factorial: arb, bits: int, method: Method | None, progress: Progress) -> arb:
     """A ball around t of radius at most 2^-bits. Each step triples the correct bits."""
     if bits <= _BITS_FROM_GUESS:
         m = first_guess(n)
     else:
-        m = _refine(n, n_factorial, bits // 3 + 4, method).mid()
+        m = _refine(n, n_factorial, bits // 3 + 4, method, silent).mid()
     evaluate = method or choose_method(n, bits)
     for _ in range(4):  # One step is the rule; a poor guess takes another.
         with working_precision(bits + n.bit_length() + _GUARD_BITS):
-            t = step(n, m, evaluate(n, m, n_factorial, bits))
+            t = step(n, m, evaluate(n, m, n_factorial, bits, progress))
         if t.rad() <= arb((1, -bits)):
             return t
         m = t.mid()
@@ -108,7 +114,7 @@ def _refine(n: int, n_factorial: arb, bits: int, method: Method | None) -> arb:
 
 
 def _nested_sum(
-    m: arb, offset: int, terms: int, last: arb, bits: int, bits_per_term: float = 0
+    m: arb, offset: int, terms: int, last: arb, bits: int, bits_per_term: float, progress: Progress
 ) -> arb:
     """1 − m/(offset+1)·(1 − m/(offset+2)·(… (1 − m/(offset+terms)·last))).
 
@@ -128,4 +134,5 @@ def _nested_sum(
             total *= powers[count]
             for k in reversed(range(count)):
                 total = powers[k] - total / (divisor + k)
+        progress(terms - start, terms)
     return total

@@ -1,14 +1,13 @@
 """x_n* and f_n(x_n*), correctly rounded to decimal digits and to a float format."""
 
 import math
-import operator
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
 from flint import arb
 
-from taylorcert.errors import InputError, quoted
+from taylorcert.errors import InputError
 from taylorcert.exact.floats import FloatFormat, float_format
 from taylorcert.minima.enclosure import enclose_minimiser, factorial
 from taylorcert.minima.precision import (
@@ -18,7 +17,8 @@ from taylorcert.minima.precision import (
     round_to_float,
     working_precision,
 )
-from taylorcert.orders import read_order
+from taylorcert.orders import read_integer, read_order
+from taylorcert.progress import Progress, silent
 
 MAX_ORDER = 10**18
 MAX_DIGITS = 100_000
@@ -67,7 +67,9 @@ class Minimum:
         return minimum, (self.n, self.digits, self.dtype)  # Balls cannot be pickled.
 
 
-def minimum(n: int, digits: int = 50, dtype: str | None = None) -> Minimum:
+def minimum(
+    n: int, digits: int = 50, dtype: str | None = None, *, progress: Progress = silent
+) -> Minimum:
     """The certified minimum of f_n, for even n up to 10^18 and up to 100,000 digits.
 
     >>> minimum(8, digits=10)
@@ -79,7 +81,7 @@ def minimum(n: int, digits: int = 50, dtype: str | None = None) -> Minimum:
     float_type = None if dtype is None else float_format(dtype)
     guard = _FIRST_GUARD_DIGITS
     # This ends: n = 2 is exact, and for larger n no value is rational (see docs/tables.md).
-    while (found := _try_rounding(n, digits, float_type, guard)) is None:
+    while (found := _try_rounding(n, digits, float_type, guard, progress)) is None:
         guard *= 2
     return found
 
@@ -92,21 +94,22 @@ def read_even_order(order: int) -> int:
 
 
 def read_digits(digits: int) -> int:
-    if isinstance(digits, bool) or not hasattr(digits, "__index__"):
-        raise InputError(f"digits must be an integer, not {quoted(digits)}")
-    if not 1 <= operator.index(digits) <= MAX_DIGITS:
-        raise InputError(f"digits must be from 1 to {MAX_DIGITS:,}")
-    return operator.index(digits)
+    count = read_integer(digits, "digits")
+    if not 1 <= count <= MAX_DIGITS:
+        raise InputError(f"digits out of range: choose from 1 to {MAX_DIGITS:,}")
+    return count
 
 
-def _try_rounding(n: int, digits: int, dtype: FloatFormat | None, guard: int) -> Minimum | None:
+def _try_rounding(
+    n: int, digits: int, dtype: FloatFormat | None, guard: int, progress: Progress
+) -> Minimum | None:
     """The rounded minimum, or None if `guard` more digits leave some rounding open."""
     decided_digits = max(digits, _FLOAT_DIGITS if dtype else 0) + guard
     # f_n(x_n*) = x_n*ⁿ/n! has n times the relative error of x_n*.
     bounds_digits = decided_digits + len(str(n))
     bits = bits_for(decided_digits) + 20
     n_factorial = factorial(n, bits)
-    x_ball = enclose_minimiser(n, bits, n_factorial=n_factorial)
+    x_ball = enclose_minimiser(n, bits, n_factorial=n_factorial, progress=progress)
     with working_precision(bits + n.bit_length()):
         # Round from a ball that holds `x_star_bounds`, so that a checker needs only those.
         x_wide = _widen(x_ball, bounds_digits)

@@ -15,6 +15,8 @@ from flint import arb, ctx, fmpq, fmpz
 from taylorcert.exact.floats import FloatFormat
 from taylorcert.exact.rounding import Direction, round_ratio
 
+Ratio = tuple[fmpz, fmpz]  # Not a Fraction, whose gcd takes quadratic time.
+
 _LOCK = threading.RLock()
 if hasattr(os, "register_at_fork"):
     # Otherwise a child forked while another thread computes would wait for the lock for ever.
@@ -65,17 +67,18 @@ def endpoints(ball: arb) -> tuple[Fraction, Fraction]:
     >>> endpoints(arb(-0.75))
     (Fraction(-3, 4), Fraction(-3, 4))
     """
-    low, high, exponent = _dyadic_ends(ball)
-    unit = Fraction(2) ** exponent
-    return int(low) * unit, int(high) * unit
+    middle, radius = (
+        int(mantissa) * Fraction(2) ** int(exponent)
+        for mantissa, exponent in (ball.mid().man_exp(), ball.rad().man_exp())
+    )
+    return middle - radius, middle + radius
 
 
 def round_to_float(ball: arb, dtype: FloatFormat, direction: Direction = "nearest") -> float | None:
     """The float that every point of the ball rounds to, or None if they differ."""
     if not ball.is_finite():
         return None
-    low, high, exponent = _dyadic_ends(ball)
-    first, last = (dtype.round(_stand_in(end, exponent), direction) for end in (low, high))
+    first, last = (dtype.round(_stand_in(end), direction) for end in _outer_ends(ball))
     return first if first == last else None
 
 
@@ -93,9 +96,9 @@ def round_to_digits(ball: arb, digits: int) -> Decimal | None:
         least = ball.abs_lower()
     place = _leading_place(least) - digits + 1
     while True:
-        low, high, denominator = _in_units(ball, place, digits)
-        rounded = round_ratio(low, denominator)
-        if rounded != round_ratio(high, denominator):
+        low, high = _in_units(ball, place, digits)
+        rounded = round_ratio(*low)
+        if rounded != round_ratio(*high):
             return None
         text = str(rounded)
         if len(text.lstrip("-")) <= digits:
@@ -114,47 +117,41 @@ def decimal_bounds(ball: arb, digits: int) -> tuple[Decimal, Decimal]:
     with working_precision(64):
         greatest = ball.abs_upper()
     place = _leading_place(greatest) - digits + 1
-    low, high, denominator = _in_units(ball, place, digits)
-    lower, upper = round_ratio(low, denominator, "down"), round_ratio(high, denominator, "up")
+    low, high = _in_units(ball, place, digits)
+    lower, upper = round_ratio(*low, "down"), round_ratio(*high, "up")
     return Decimal(f"{lower!s}E{place}"), Decimal(f"{upper!s}E{place}")
 
 
-def _dyadic_ends(ball: arb) -> tuple[fmpz, fmpz, int]:
-    """(low, high, e) such that the ball is exactly [low·2^e, high·2^e]."""
-    middle, middle_exponent = ball.mid().man_exp()
-    radius, radius_exponent = ball.rad().man_exp()
-    if radius == 0:
-        return middle, middle, int(middle_exponent)
-    exponent = min(middle_exponent, radius_exponent)
-    middle <<= int(middle_exponent - exponent)
-    radius <<= int(radius_exponent - exponent)
-    return middle - radius, middle + radius, int(exponent)
+def _outer_ends(ball: arb) -> tuple[arb, arb]:
+    """Exact points at the ends of the ball, or outside them by far less than its last bit."""
+    with working_precision(ball.bits() + 128):
+        return ball.lower(), ball.upper()
 
 
-def _stand_in(mantissa: fmpz, exponent: int) -> Fraction:
-    """A short fraction that rounds as mantissa·2^exponent does, in every format and direction."""
-    magnitude = abs(mantissa)
-    dropped = max(magnitude.bit_length() - 64, 0)
-    kept = magnitude >> dropped
-    # Rounding to odd: the last bit remembers whether anything was dropped.
-    odd = int(kept) | (kept << dropped != magnitude)
+def _stand_in(point: arb) -> Fraction:
+    """A short fraction that rounds as the exact point does, in every format and direction."""
+    mantissa, exponent = point.man_exp()
+    # The mantissa is odd, so if any bits are dropped, a last bit of 1 remembers that some were set.
+    dropped = max(mantissa.bit_length() - 64, 0)
+    short = int(mantissa >> dropped) | (dropped > 0)
     # Beyond 2^±1200 every format has long since overflowed or underflowed.
-    scale = Fraction(2) ** min(max(exponent + dropped, -1200), 1200)
-    return (odd if mantissa > 0 else -odd) * scale
+    return short * Fraction(2) ** min(max(int(exponent) + dropped, -1200), 1200)
 
 
 def _leading_place(magnitude: arb) -> int:
     """floor(log10) of an exact positive number; just above a power of ten, perhaps one less."""
     with working_precision(128):
-        low, _, exponent = _dyadic_ends(magnitude.log_base(10))
-    return int(low) >> -exponent if exponent < 0 else int(low) << exponent
+        return int(magnitude.log_base(10).lower().floor().unique_fmpz())
 
 
-def _in_units(ball: arb, place: int, digits: int) -> tuple[fmpz, fmpz, fmpz]:
-    """(low, high, d) such that ball/10^place lies in [low/d, high/d]."""
+def _in_units(ball: arb, place: int, digits: int) -> tuple[Ratio, Ratio]:
+    """Bounds on ball/10^place, a number of about `digits` digits before the point."""
     with working_precision(max(ball.bits(), bits_for(digits)) + 32):
         power = arb(10) ** abs(place)
-        low, high, exponent = _dyadic_ends(ball / power if place > 0 else ball * power)
-    if exponent >= 0:
-        return low << exponent, high << exponent, fmpz(1)
-    return low, high, fmpz(1) << -exponent
+        low, high = _outer_ends(ball / power if place > 0 else ball * power)
+    return _ratio(low), _ratio(high)
+
+
+def _ratio(point: arb) -> Ratio:
+    mantissa, exponent = point.man_exp()
+    return mantissa << max(int(exponent), 0), fmpz(1) << max(-int(exponent), 0)

@@ -1,0 +1,147 @@
+"""A table of certified minima: its limits, its rows, and the way to each format."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from taylorcert.errors import InputError
+from taylorcert.exact.floats import float_format
+from taylorcert.minima.minimum import MAX_ORDER, Minimum, minimum, read_digits, read_even_order
+from taylorcert.orders import Orders, read_orders
+from taylorcert.progress import Progress, silent
+from taylorcert.tables.formats import table_format
+from taylorcert.tables.writers.cells import refuse_missing_floats
+
+MAX_ROWS = 100_000
+MAX_TOTAL_DIGITS = 10**7  # Rows times digits, which bounds the memory.
+MAX_WORK = 5 * 10**11  # The sum of `_work` over the rows, which bounds the time.
+
+_CODE_DTYPE = "float64"  # Source code needs a float type even when none was asked for.
+
+
+@dataclass(frozen=True, repr=False)
+class Table:
+    """One `Minimum` for each order, ascending. `table[8]` is the row of order 8."""
+
+    digits: int
+    dtype: str | None
+    rows: tuple[Minimum, ...]
+
+    @property
+    def orders(self) -> list[int]:
+        return [row.n for row in self.rows]
+
+    def render(self, format: str = "text") -> str:
+        """The whole file, exactly as `taylorcert table --format` writes it."""
+        chosen = table_format(format)
+        if chosen.is_code and self.dtype is None:
+            return export(self.orders, self.digits, None, format)
+        if chosen.is_code:
+            for row in self.rows:
+                refuse_missing_floats(row, chosen.name)
+        return chosen.write(self)
+
+    def command(self, format: str) -> str:
+        """The command line that writes this table again."""
+        dtype = f" --dtype {self.dtype}" if self.dtype else ""
+        orders = _as_ranges(self.orders)
+        return f"taylorcert table --orders {orders} --digits {self.digits}{dtype} --format {format}"
+
+    def __getitem__(self, n: int) -> Minimum:
+        index = bisect_left(self.rows, n, key=lambda row: row.n)
+        if index == len(self.rows) or self.rows[index].n != n:
+            raise KeyError(f"the table has no row of order {n}")
+        return self.rows[index]
+
+    def __iter__(self) -> Iterator[Minimum]:
+        return iter(self.rows)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __repr__(self) -> str:
+        return self.render("text").rstrip("\n")
+
+    def _repr_markdown_(self) -> str:
+        return self.render("markdown")
+
+
+def table(
+    orders: Orders = "2..32",
+    digits: int = 50,
+    dtype: str | None = None,
+    *,
+    progress: Progress = silent,
+) -> Table:
+    """The certified minima at `orders`: an int, an iterable, or text such as "2..64".
+
+    >>> print(table("2..6", digits=5).render("csv"), end="")
+    n,x_star,f_min
+    2,-1.0000,0.50000
+    4,-1.5961,0.27039
+    6,-2.1806,0.14932
+    """
+    digits = read_digits(digits)
+    dtype = None if dtype is None else float_format(dtype).name
+    evens = _read_within_limits(orders, digits)
+    total = sum(_work(n, digits) for n in evens)
+    done = 0
+
+    def within_row(terms_done: float, terms: float) -> None:
+        progress(done + _work(n, digits) * terms_done / terms, total)
+
+    rows = []
+    for n in evens:
+        rows.append(minimum(n, digits, dtype, progress=silent if digits < 1000 else within_row))
+        done += _work(n, digits)
+        progress(done, total)
+    return Table(digits, dtype, tuple(rows))
+
+
+def export(
+    orders: Orders, digits: int, dtype: str | None, format: str, progress: Progress = silent
+) -> str:
+    """`table(...).render(format)`, but whatever would be refused is refused before the work."""
+    chosen = table_format(format)
+    if chosen.is_code:
+        dtype = dtype or _CODE_DTYPE
+        orders = _read_within_limits(orders, read_digits(digits))
+        # The minimum falls as n grows, and it underflows long before x_n* overflows.
+        first = bisect_left(orders, True, key=lambda n: minimum(n, 1, dtype).f_min_float is None)
+        if first < len(orders):
+            refuse_missing_floats(minimum(orders[first], 1, dtype), chosen.name)
+    return table(orders, digits, dtype, progress=progress).render(format)
+
+
+def _read_within_limits(orders: Orders, digits: int) -> list[int]:
+    named = read_orders(orders, max_order=MAX_ORDER, max_count=MAX_ROWS)
+    evens = [read_even_order(n) for n in named]
+    size = f"{len(evens):,} rows of {digits:,} digits"
+    if len(evens) * digits > MAX_TOTAL_DIGITS:
+        raise InputError(f"{size} are too many: the limit is {MAX_TOTAL_DIGITS:,} digits in all")
+    excess = sum(_work(n, digits) for n in evens) / MAX_WORK
+    if excess > 1:
+        raise InputError(
+            f"{size} at these orders cost {excess:.3g} times the limit: "
+            "split the table, or ask for fewer digits"
+        )
+    return evens
+
+
+def _work(n: int, digits: int) -> int:
+    """Terms times digits: the polynomial has n terms, and the series about two for each digit."""
+    return min(n, 2 * digits) * digits
+
+
+def _as_ranges(orders: list[int]) -> str:
+    """Ascending even orders in the shortest form that `--orders` reads.
+
+    >>> _as_ranges([2, 4, 6, 10, 12])
+    '2..6,10,12'
+    """
+    parts = []
+    for _, group in groupby(enumerate(orders), key=lambda pair: pair[1] - 2 * pair[0]):
+        run = [str(n) for _, n in group]
+        parts += run if len(run) < 3 else [f"{run[0]}..{run[-1]}"]
+    return ",".join(parts)

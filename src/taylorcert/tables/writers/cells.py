@@ -1,0 +1,73 @@
+"""What every writer needs: a row's values as text, and the words that say what they are."""
+
+import textwrap
+from decimal import Decimal
+from typing import TYPE_CHECKING
+
+from taylorcert.errors import InputError
+from taylorcert.minima.minimum import Minimum
+from taylorcert.version import __version__
+
+if TYPE_CHECKING:
+    from taylorcert.tables.rows import Table
+
+FLOAT_NAMES = ("x_star", "x_star_up", "f_min")
+
+
+def decimal_text(value: Decimal) -> str:
+    """As `str`, whose exponent letter would depend on the caller's decimal context."""
+    return format(value, "G")
+
+
+def floats(row: Minimum) -> dict[str, float | None]:
+    """The row's floats by name; none without a dtype."""
+    return {name: getattr(row, f"{name}_float") for name in FLOAT_NAMES if row.dtype}
+
+
+def why_missing(row: Minimum, name: str) -> str:
+    """Why a float is None. JSON format version 1 fixes these words."""
+    return f"rounds to {'0' if name == 'f_min' else 'infinity'} in {row.dtype}"
+
+
+def refuse_missing_floats(row: Minimum, format: str) -> None:
+    for name, value in floats(row).items():
+        if value is None:
+            raise InputError(
+                f"{name} {why_missing(row, name)} at order {row.n}, so there is no {format} "
+                "constant for it: use lower orders, a wider dtype or --format json"
+            )
+
+
+def cells(row: Minimum) -> dict[str, str]:
+    """The row as people read it, by column name. A missing float shows its reason."""
+    shown = {"n": str(row.n), "x_star": decimal_text(row.x_star), "f_min": decimal_text(row.f_min)}
+    for name, value in floats(row).items():
+        shown[f"{name}_hex"] = why_missing(row, name) if value is None else short_hex(value)
+    return shown
+
+
+def short_hex(value: float) -> str:
+    """`float.hex` without its trailing zeros.
+
+    >>> short_hex(-2.75), short_hex(0.5)
+    ('-0x1.6p+1', '0x1p-1')
+    """
+    significand, exponent = value.hex().split("p")
+    return f"{significand.rstrip('0').rstrip('.')}p{exponent}"
+
+
+def banner(table: "Table", format: str) -> list[str]:
+    """The lines of a file's opening comment: what it holds, the version and the command."""
+    digits = f"{table.digits} significant digit{'s' * (table.digits > 1)}"
+    lines = [
+        "Certified minima of f_n(x) = 1 + x + ... + x^n/n!, for even n.",
+        f"x_star is the minimiser and f_min = f_n(x_star), correctly rounded to {digits}.",
+    ]
+    if table.dtype:
+        lines.append(
+            f"Each {table.dtype} is the true value rounded once: "
+            "to nearest, and for x_star_up toward +infinity."
+        )
+    lines.append(f"Written by taylorcert {__version__}. To regenerate:")
+    # Only a list of very many scattered orders is wrapped: TeX cannot read a line of any length.
+    return lines + textwrap.wrap(table.command(format), 10_000, break_on_hyphens=False)
