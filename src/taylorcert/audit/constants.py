@@ -2,22 +2,23 @@
 
 import numbers
 from decimal import Decimal
-from fractions import Fraction
 from typing import Any
 
-from taylorcert.audit.expression import Expander, check_size, to_fraction
+from flint import fmpq
+
+from taylorcert.audit.expression import Expander, check_size
 from taylorcert.audit.tokens import plain_text, tokenize
 from taylorcert.errors import InputError
 
 
-def read_constant(value: Any) -> Fraction:
+def read_constant(value: Any) -> fmpq:
     """A finite rational. A float stands for its exact binary value.
 
     >>> read_constant("2^-3"), read_constant(0.75)
-    (Fraction(1, 8), Fraction(3, 4))
+    (1/8, 3/4)
     """
     if isinstance(value, str | Decimal):
-        return to_fraction(Expander().expand(tokenize(plain_text(str(value))))[0])
+        return Expander().expand(tokenize(plain_text(str(value))))[0]
     if getattr(value, "shape", None) == () and hasattr(value, "item"):
         value = value.item()  # A scalar of NumPy, torch or JAX.
     if isinstance(value, numbers.Rational) and not isinstance(value, bool):
@@ -30,4 +31,4 @@ def read_constant(value: Any) -> Fraction:
         except (OverflowError, ValueError):
             raise InputError(f"expected a finite number, not {value}") from None
     check_size(0, max(part.bit_length() for part in ratio))
-    return Fraction(*ratio)
+    return fmpq(*ratio)

@@ -5,11 +5,11 @@ This is Dijkstra's shunting yard. It has no recursion, so Horner's form of any d
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from flint import fmpq, fmpq_poly, fmpz
+from flint import fmpq_poly, fmpz
 
+from taylorcert.audit.reals import to_fmpq, to_fraction
 from taylorcert.audit.tokens import MAX_EXPONENT, Token, read_literal, rounded_to
 from taylorcert.errors import InputError, quoted
 from taylorcert.exact.floats import FloatFormat
@@ -37,14 +37,6 @@ class _Group:
     bracket: str
     function: str | None = None
     arguments: int = 1
-
-
-def to_fraction(value: fmpq) -> Fraction:
-    return Fraction(int(value.p), int(value.q))
-
-
-def to_fmpq(value: Fraction) -> fmpq:
-    return fmpq(value.numerator, value.denominator)
 
 
 def height(value: fmpq_poly) -> int:

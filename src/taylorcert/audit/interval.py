@@ -4,23 +4,23 @@ import math
 import re
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from fractions import Fraction
 from typing import Any
 
-from flint import arb, fmpq_poly, fmpz
+from flint import arb, fmpq, fmpq_poly
 
 from taylorcert.audit.constants import read_constant
-from taylorcert.audit.expression import Expander, to_fraction
+from taylorcert.audit.expression import Expander
 from taylorcert.audit.notation import exact_text, polynomial_text
-from taylorcert.audit.reals import Real, compare, decide
+from taylorcert.audit.reals import Real, compare, decide, to_fraction
 from taylorcert.audit.tokens import plain_text, tokenize
 from taylorcert.errors import InputError, quoted
 from taylorcert.exact.floats import FloatFormat
 from taylorcert.exact.rounding import Direction
-from taylorcert.minima.precision import round_to_float, to_ball
+from taylorcert.minima.precision import round_to_float
 
 _INFINITY = re.compile(r"([+-]?)\s*(?:(?:math|np|numpy|jnp|torch)\.)?(?:inf|infinity|oo)", re.I)
 _LOG_2 = re.compile(r"(?<![a-z_])(?:(?:m_|std::numbers::)?ln[_ ]?2|log ?2)(?![\w.(])", re.I)
+_ZERO, _TWO = fmpq(0), fmpq(2)
 _FORMS = "write a number, a multiple of a logarithm such as -log(2)/2, or inf"
 
 
@@ -28,35 +28,35 @@ _FORMS = "write a number, a multiple of a logarithm such as -log(2)/2, or inf"
 class End:
     """The number offset + logs·log(base), or an infinity. Equal numbers have equal fields."""
 
-    offset: Fraction = Fraction(0)
-    logs: Fraction = Fraction(0)
-    base: Fraction = Fraction(2)  # Above 1 and not a power, so that log(4) is 2·log(2).
+    offset: fmpq = _ZERO
+    logs: fmpq = _ZERO
+    base: fmpq = _TWO  # Above 1 and not a power, so that log(4) is 2·log(2).
     infinite: int = 0  # The sign of an infinity.
     label: str = field(default="", compare=False)
 
     @property
-    def exact(self) -> Fraction | None:
+    def exact(self) -> fmpq | None:
         return None if self.logs or self.infinite else self.offset
 
     def ball(self) -> arb:
         if self.infinite:
             return arb(self.infinite * math.inf)
-        offset = to_ball(self.offset)
-        return offset + to_ball(self.logs) * to_ball(self.base).log() if self.logs else offset
+        offset = arb(self.offset)
+        return offset + arb(self.logs) * arb(self.base).log() if self.logs else offset
 
     def rounded(self, fmt: FloatFormat, direction: Direction) -> float:
         if self.infinite:
             return self.infinite * math.inf
         if self.exact is not None:
-            return fmt.round(self.exact, direction)
+            return fmt.round(to_fraction(self.exact), direction)
         return decide(lambda: round_to_float(self.ball(), fmt, direction))
 
     def __str__(self) -> str:
         if self.infinite:
             return "inf" if self.infinite > 0 else "-inf"
-        multiple = [self.offset, Fraction(self.logs.numerator)]
+        multiple = [self.offset, fmpq(self.logs.numerator)]
         text = self.label or polynomial_text(multiple, f"log({exact_text(self.base)})")
-        return text if self.logs.denominator == 1 else f"{text}/{self.logs.denominator}"
+        return text if self.logs.denominator == 1 else f"{text}/{self.logs.denominator!s}"
 
 
 @dataclass(frozen=True)
@@ -110,7 +110,7 @@ def _read_end(value: Any) -> End:
         try:
             return _parse_end(plain_text(str(value)))
         except InputError as error:
-            raise InputError(f"in the interval end {quoted(value)}: {error}") from None
+            raise InputError(f"in the interval end {quoted(str(value).strip())}: {error}") from None
     if getattr(value, "shape", ()) == () and value in (math.inf, -math.inf):
         return End(infinite=1 if value > 0 else -1)
     end = End(read_constant(value))
@@ -128,7 +128,7 @@ def _parse_end(text: str) -> End:
     linear = reader.expand(tokenize(_LOG_2.sub(" log(2)", text)))
     if linear.degree() > 1:
         raise InputError(_FORMS)
-    offset, logs = to_fraction(linear[0]), to_fraction(linear[1])
+    offset, logs = linear[0], linear[1]
     return End(offset, logs, reader.base) if logs and reader.base else End(offset)
 
 
@@ -136,7 +136,7 @@ class _EndExpander(Expander):
     """Expands an end as a polynomial in log(base)."""
 
     arity = Expander.arity | {"log": 1, "ln": 1}
-    base: Fraction | None = None
+    base: fmpq | None = None
 
     def name(self, name: str) -> fmpq_poly:
         raise InputError(_FORMS)
@@ -146,7 +146,7 @@ class _EndExpander(Expander):
             return super().call(function, arguments)
         if arguments[0].degree() != 0 or arguments[0][0] < 0:
             raise InputError("a logarithm needs a positive rational number")
-        number = to_fraction(arguments[0][0])
+        number = arguments[0][0]
         if number == 1:
             return fmpq_poly()
         base, exponent = _as_power(max(number, 1 / number))
@@ -156,9 +156,9 @@ class _EndExpander(Expander):
         return fmpq_poly([0, exponent if number > 1 else -exponent])
 
 
-def _as_power(number: Fraction) -> tuple[Fraction, int]:
+def _as_power(number: fmpq) -> tuple[fmpq, int]:
     """(base, k) with base^k = number and k as large as it can be, for a number above 1."""
-    parts = [fmpz(number.numerator), fmpz(number.denominator)]
+    parts = [number.p, number.q]
     exponent, k = 1, 2
     while all(part == 1 or part.is_perfect_power() for part in parts) and 2**k <= parts[0]:
         roots = [part.root(k) for part in parts]
@@ -166,4 +166,4 @@ def _as_power(number: Fraction) -> tuple[Fraction, int]:
             parts, exponent = roots, exponent * k
         else:
             k += 1
-    return Fraction(int(parts[0]), int(parts[1])), exponent
+    return fmpq(*parts), exponent

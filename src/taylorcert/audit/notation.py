@@ -2,22 +2,23 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
-from fractions import Fraction
 
 from flint import fmpq, fmpz
 
+from taylorcert.audit.reals import Real, accurately, to_fraction
 from taylorcert.exact.floats import FLOAT64
+from taylorcert.minima.precision import decimal_bounds, round_to_digits
 
 _SHORT = 12  # Characters. A decimal this short beats any other form.
 
 
-def exact_text(value: Fraction) -> str:
+def exact_text(value: fmpq) -> str:
     """A rational without loss: a short decimal, or else the briefest form that holds it.
 
-    >>> [exact_text(Fraction(v)) for v in ("0.3585", "-1/6", "1e-30", 1 - 5 / 2**23)]
-    ['0.3585', '-1/6', '1e-30', '0x1.ffffecp-1']
+    >>> [exact_text(v) for v in (fmpq(3585, 10**4), fmpq(-1, 6), 1 - fmpq(5, 2**23))]
+    ['0.3585', '-1/6', '0x1.ffffecp-1']
     """
-    forms = [str(fmpq(value.numerator, value.denominator))]
+    forms = [str(value)]
     places = value.denominator.bit_length()
     scaled, remainder = divmod(fmpz(10) ** places * value.numerator, value.denominator)
     if remainder == 0:
@@ -25,10 +26,36 @@ def exact_text(value: Fraction) -> str:
         if len(decimal) <= _SHORT:
             return decimal
         forms.insert(0, decimal)
-        if value.denominator.bit_count() == 1 and (nearest := FLOAT64.round(value)) == value:
-            significand, _, exponent = nearest.hex().partition("p")
+        if value.height_bits() < 1100 and _is_double(value):
+            significand, _, exponent = float(to_fraction(value)).hex().partition("p")
             forms.insert(0, f"{significand.rstrip('0').rstrip('.')}p{exponent}")
     return min(forms, key=len)
+
+
+def _is_double(value: fmpq) -> bool:
+    fraction = to_fraction(value)
+    return FLOAT64.round(fraction) == fraction
+
+
+def rounded_text(value: Real) -> str:
+    """A finite number to about 9 digits, for reading."""
+    # The midpoint is exact, so its rounding is open only at a tie that scaling has blurred.
+    centre = accurately(value).mid()
+    return decimal_text(round_to_digits(centre, 9) or decimal_bounds(centre, 9)[0])
+
+
+def value_text(value: Real) -> str:
+    """A short rational as it is, and any other number rounded."""
+    return exact_text(value.exact) if _is_short(value) else rounded_text(value)
+
+
+def _is_short(value: Real) -> bool:
+    return value.exact is not None and value.exact.height_bits() < 32
+
+
+def equation(name: str, value: Real) -> str:
+    """`name = 1/3` for a short rational, and `name ≈ 0.707106781` for any other number."""
+    return f"{name} {'=' if _is_short(value) else '≈'} {value_text(value)}"
 
 
 def decimal_text(value: Decimal) -> str:
@@ -44,10 +71,10 @@ def decimal_text(value: Decimal) -> str:
     return digits + mark + exponent.lstrip("+")
 
 
-def polynomial_text(coefficients: Sequence[Fraction], symbol: str = "x") -> str:
+def polynomial_text(coefficients: Sequence[fmpq], symbol: str = "x") -> str:
     """The polynomial with these ascending coefficients.
 
-    >>> polynomial_text([Fraction(1), Fraction(-1), Fraction(0), Fraction(1, 6)])
+    >>> polynomial_text([fmpq(1), fmpq(-1), fmpq(0), fmpq(1, 6)])
     '1 - x + 1/6*x^3'
     """
     text = ""

@@ -1,0 +1,63 @@
+"""`taylorcert audit poly`."""
+
+from typing import Any
+
+import click
+
+from taylorcert.cli.terminal import finish_with, json_option, progress_bar
+from taylorcert.exact.floats import FORMATS
+
+
+class _TakesMinusSigns(click.Command):
+    """A command whose argument may start with a minus sign, as -x^2 does."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # Click would read it as short options. A leading space stops that, and changes no value.
+        def is_negative(word: str) -> bool:
+            return word.startswith("-") and not word.startswith("--") and word != "-h"
+
+        return super().parse_args(ctx, [f" {word}" if is_negative(word) else word for word in args])
+
+
+@click.command("poly", cls=_TakesMinusSigns)
+@click.argument("poly")
+@click.option(
+    "--on", nargs=2, required=True, metavar="A B", help="The interval. Ends may be -ln2/2 or inf."
+)
+@click.option(
+    "--approximates",
+    type=click.Choice(["exp", "exp2"], False),
+    help="Bound the error against e^x or 2^x.",
+)
+@click.option("--max-error", metavar="E", help="Claim a relative error of at most E.")
+@click.option(
+    "--reduced", is_flag=True, help="Claim that 2^k*p(r) does not step down between pieces."
+)
+@click.option(
+    "--dtype",
+    type=click.Choice(list(FORMATS), False),
+    help="Also sweep p evaluated in this format.",
+)
+@click.option(
+    "--scheme",
+    type=click.Choice(["horner", "horner-fma", "power-sum"], False),
+    help="How the sweep evaluates p. Default: horner.",
+)
+@json_option
+def command(as_json: bool, **options: Any) -> None:
+    """Prove your polynomial positive and monotone, and bound its error.
+
+    POLY is a list of coefficients, the constant term first, or an expression in x. Put it in
+    quotes. Numbers are exact, and an f suffix rounds one to float32 as C does.
+
+    \b
+    Examples:
+      taylorcert audit poly '1, 1, 1/2' --on -inf 0
+      taylorcert audit poly '1 + x + x^2/2!' \\
+        --on -ln2/2 ln2/2 --approximates exp
+    """
+    from taylorcert.audit.poly_audit import polynomial
+
+    with progress_bar("sweeping") as progress:
+        report = polynomial(**options, progress=progress)
+    finish_with(report, as_json)
