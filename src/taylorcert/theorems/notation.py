@@ -1,0 +1,161 @@
+"""Statements as text and as LaTeX, rendered from the very expressions that were checked."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import groupby
+from math import lcm
+from typing import Any
+
+from sympy import Basic, Expr, exp, oo
+from sympy.printing.latex import LatexPrinter
+from sympy.printing.precedence import PRECEDENCE
+from sympy.printing.str import StrPrinter
+
+from taylorcert.theorems.statements import IS_C1, TENDS, Statement
+from taylorcert.theorems.terms import ORDERS, Opaque, softmax_of, total, vector, x_star
+
+
+@dataclass(frozen=True)
+class _Argument:
+    """An argument in a template: `:sub` sets it as a subscript, `:group` brackets a sum."""
+
+    term: Basic
+    text: str
+
+    def __format__(self, style: str) -> str:
+        if style == "sub" and not self.text.isalnum():
+            return f"{{{self.text.replace(' ', '')}}}"
+        negative = self.text.startswith("-")
+        return (
+            f"({self.text})" if style == "group" and (self.term.is_Add or negative) else self.text
+        )
+
+
+def _fill(term: Opaque, template: str, show: Callable[[Basic], str]) -> str:
+    if isinstance(term, softmax_of) and term.args[2] == 0:
+        template = template[: template.index("{1}")] + "{1})"
+    return template.format(*(_Argument(part, show(part)) for part in term.args))
+
+
+def _vector(term: vector) -> str:
+    below = lcm(*(entry.q for entry in term.args))
+    entries = ", ".join(str(entry * below) for entry in term.args)
+    return f"[{entries}]" if below == 1 else f"[{entries}]/{below}"
+
+
+class _TermOrder:
+    """Sums as people write them: what is subtracted comes last, and functions come first."""
+
+    def _as_ordered_terms(self, term: Expr, order: object = None) -> list[Expr]:
+        return sorted(
+            term.as_ordered_terms(),
+            key=lambda each: (each.could_extract_minus_sign(), not isinstance(each, Opaque)),
+        )
+
+
+class _Plain(_TermOrder, StrPrinter):
+    def _print(self, term: Any, **options: Any) -> str:
+        if isinstance(term, Opaque):
+            return (
+                _vector(term) if isinstance(term, vector) else _fill(term, term.plain, self._print)
+            )
+        return super()._print(term, **options)
+
+    def _tight(self, term: Expr) -> str:
+        bare = term.is_Symbol or (term.is_Integer and term >= 0)
+        return self._print(term) if bare else f"({self._print(term)})"
+
+    def _print_Pow(self, term: Expr) -> str:
+        if term.exp == -1:
+            return f"1/{self.parenthesize(term.base, PRECEDENCE['Mul'])}"
+        return f"{self._tight(term.base)}^{self._tight(term.exp)}"
+
+    def _print_exp(self, term: exp) -> str:
+        return f"e^{self._tight(term.args[0])}"
+
+    def _print_factorial(self, term: Expr) -> str:
+        return f"{self._tight(term.args[0])}!"
+
+    def _print_Derivative(self, term: Expr) -> str:
+        return f"d({self._print(term.expr)})/d{term.variables[0]}"
+
+    def parenthesize(self, term: Any, level: int, strict: bool = False) -> str:
+        if isinstance(term, total):
+            return f"({self._print(term)})"
+        return super().parenthesize(term, level, strict)
+
+    def doprint(self, term: Basic) -> str:
+        text = {oo: "+∞", -oo: "-∞"}.get(term) or super().doprint(term)
+        return text.translate(str.maketrans("*∗-", "·*−"))
+
+
+class _Latex(_TermOrder, LatexPrinter):
+    def _print(self, term: Any, **options: Any) -> str:
+        if not isinstance(term, Opaque):
+            return r"+\infty" if term is oo else super()._print(term, **options)
+        text = _vector(term) if isinstance(term, vector) else _fill(term, term.latex, self._print)
+        if "exp" not in options:
+            return text
+        return f"({text})^{{{options['exp']}}}"
+
+    def _needs_mul_brackets(self, term: Expr, first: bool = False, last: bool = False) -> bool:
+        return isinstance(term, total) or super()._needs_mul_brackets(term, first, last)
+
+    def _print_Pow(self, term: Expr) -> str:
+        if isinstance(term.base, x_star):
+            return f"({self._print(term.base)})^{{{self._print(term.exp)}}}"
+        return super()._print_Pow(term)
+
+    def _print_Derivative(self, term: Expr) -> str:
+        return rf"\frac{{d}}{{d{term.variables[0]}}}\left({self._print(term.expr)}\right)"
+
+
+@dataclass(frozen=True)
+class Notation:
+    """One way of writing statements. `math` wraps a formula to stand among words."""
+
+    term: Callable[[Basic], str]
+    signs: dict[str, str]
+    math: str
+
+    def statement(self, statement: Statement) -> str:
+        return self.statements([statement])
+
+    def statements(self, statements: Iterable[Statement]) -> str:
+        """Statements on one line, with the range of n said once for each run that shares it."""
+        return "; ".join(
+            scope + "; ".join(map(self._conditional, group))
+            for scope, group in groupby(statements, self._scope)
+        )
+
+    def _scope(self, statement: Statement) -> str:
+        for n in statement.variables & ORDERS.keys():
+            first, stride = ORDERS[n]
+            parity = "" if stride == 1 else "odd " if first % 2 else "even "
+            return f"for {parity}{self._formula('n', '≥', first)}: "
+        return ""
+
+    def _conditional(self, statement: Statement) -> str:
+        conditions = " and ".join(map(self._conditional, statement.given))
+        return (f"if {conditions} then " if conditions else "") + self._comparison(statement)
+
+    def _comparison(self, statement: Statement) -> str:
+        left = self.term(statement.left)
+        if statement.relation == TENDS:
+            limit, variable, end = map(self.term, statement.right)
+            return f"{self._formula(left, TENDS, limit)} as {self._formula(variable, TENDS, end)}"
+        right = self.term(statement.right)
+        if statement.relation == IS_C1:
+            return f"{self._formula(left)} is {self._formula(IS_C1)} in {self._formula(right)}"
+        return self._formula(left, statement.relation, right)
+
+    def _formula(self, *parts: object) -> str:
+        return self.math.format(" ".join(self.signs.get(str(part), str(part)) for part in parts))
+
+
+PLAIN = Notation(lambda term: _Plain().doprint(term), {}, "{}")
+LATEX = Notation(
+    lambda term: _Latex().doprint(term),
+    {"≠": r"\ne", "≤": r"\le", "≥": r"\ge", TENDS: r"\to", IS_C1: "C^1"},
+    "${}$",
+)

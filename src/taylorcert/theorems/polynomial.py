@@ -1,0 +1,31 @@
+"""f_n as a SymPy expression."""
+
+import operator
+
+import sympy
+
+from taylorcert.errors import InputError, quoted
+from taylorcert.exact.polynomials import scaled_taylor_coefficients
+
+MAX_ORDER = 10_000
+
+
+def taylor_polynomial(n: int) -> sympy.Expr:
+    """f_n(x) = Σ_{k=0..n} x^k/k!, in `sympy.Symbol("x")`, for n from 0 to 10,000.
+
+    >>> taylor_polynomial(4)
+    x**4/24 + x**3/6 + x**2/2 + x + 1
+    """
+    return taylor_poly(n).as_expr()
+
+
+def taylor_poly(n: int) -> sympy.Poly:
+    """The same polynomial as a `Poly` over the rationals, which is far quicker to compute with."""
+    try:
+        n = operator.index(n)
+    except TypeError:
+        raise InputError(f"an order must be an integer, not {quoted(n)}") from None
+    if not 0 <= n <= MAX_ORDER:
+        raise InputError(f"order out of range: it must be from 0 to {MAX_ORDER:,}")
+    scaled = scaled_taylor_coefficients(n)
+    return sympy.Poly(scaled[::-1], sympy.Symbol("x"), domain=sympy.QQ).quo_ground(scaled[0])
