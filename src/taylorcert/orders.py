@@ -71,6 +71,8 @@ def _parse(text: str, max_order: int) -> Iterable[int]:
             f"orders {quoted(text)} are ambiguous: commas and spaces separate orders, "
             "so write thousands as 1000 or 1_000"
         )
+    if re.search(r"\d +\d+ ?\.\.\.", plain):
+        raise InputError(f"orders {quoted(text)} are ambiguous: a range has no step, so {_FORMS}")
     joined = re.sub(r" ?\.\.\.? ?", "..", " ".join(plain.split()))
     for item in filter(None, re.split(r"[,; ]", joined)):
         first, is_range, last = item.partition("..")

@@ -50,13 +50,20 @@ def enclose_minimiser(
 
 def factorial(n: int, bits: int) -> arb:
     """A ball around n!, with guard bits beyond `bits`."""
-    with working_precision(bits + _GUARD_BITS):
-        return arb.fac_ui(n)
+    # For some large n, Arb's ball is sound but hundreds of bits wider than was asked for.
+    extra = 2 * _GUARD_BITS
+    while True:
+        with working_precision(bits + extra):
+            ball = arb.fac_ui(n)
+        missing = bits + _GUARD_BITS - ball.rel_accuracy_bits()
+        if missing <= 0:
+            return ball
+        extra += 2 * missing
 
 
 def by_polynomial(n: int, m: arb, n_factorial: arb, bits: int, progress: Progress = silent) -> arb:
     """δ(m) from the n terms of f_(n−1). They cancel from e^m down to about e^−m."""
-    cancelled = math.ceil(0.81 * n) + 2 * n.bit_length()
+    cancelled = math.ceil(0.81 * n) + n.bit_length()
     value = _nested_sum(m, 0, n - 1, arb(1), bits + cancelled + _GUARD_BITS, 0, progress)
     with working_precision(bits + _GUARD_BITS):
         return value * n_factorial / (n * m ** (n - 1))
@@ -121,6 +128,7 @@ def _nested_sum(
     By rectangular splitting, so that only about 2√terms products are long.
     Terms that shrink by `bits_per_term` each are summed with that much less precision.
     """
+    bits += terms.bit_length()  # Each term adds a rounding error.
     width = math.isqrt(terms)
     with working_precision(bits):
         powers = [arb(1), m]
