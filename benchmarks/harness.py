@@ -6,11 +6,12 @@ import subprocess
 import time
 
 
-def best_times(*calls, seconds=0.3, rounds=3):
+def best_times(*calls, seconds=0.3, rounds=3, pause=0):
     """The best seconds per call of each function, taking turns so that all see the same machine."""
     best = [math.inf] * len(calls)
     for _ in range(rounds):
         for index, call in enumerate(calls):
+            time.sleep(pause)
             stop = time.perf_counter() + seconds / rounds
             while True:
                 start = time.perf_counter()

@@ -1,0 +1,1 @@
+"""The float code. It reads generated constants, and never imports SymPy or Arb."""

@@ -1,0 +1,161 @@
+"""Compilers, vmap, autocast, threads and forks."""
+
+import os
+import subprocess
+import sys
+import textwrap
+from concurrent.futures import ThreadPoolExecutor
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import pytest
+import torch
+from numpy.testing import assert_allclose, assert_array_equal
+from programs import require
+from torch.testing import assert_close
+
+import taylorcert as tc
+from taylorcert.kernels.fused import threads
+from taylorcert.torch import LogTaylorSoftmax, TaylorSoftmax, taylor_cross_entropy
+
+X = torch.randn(6, 9, generator=torch.Generator().manual_seed(0)) * 4
+X[0, 0], X[1, 1] = -torch.inf, 1e30
+LABELS = torch.tensor([3, 1, -100, 0, 8, 2])
+
+
+def everything(x):
+    finite = x.clamp(-9, 9)
+    return (
+        tc.softmax(x),
+        tc.log_softmax(finite, axis=0),
+        tc.taylor_exp(finite, 4),
+        TaylorSoftmax(order=8, monotone=True)(x),
+        LogTaylorSoftmax(0)(finite, where=finite < 100),
+        taylor_cross_entropy(x, LABELS, order=4, label_smoothing=0.1, margin=0.5),
+    )
+
+
+def values_and_gradient(function):
+    x = X.clone().requires_grad_()
+    values = function(x)
+    return values, torch.autograd.grad(sum((each * each).sum() for each in values), x)
+
+
+def run_python(code, **environment):
+    command = [sys.executable, "-W", "error::RuntimeWarning", "-c", textwrap.dedent(code)]
+    env = {**os.environ, **environment}
+    done = subprocess.run(command, capture_output=True, text=True, timeout=300, env=env)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def test_torch_compile_takes_the_whole_graph():
+    require("g++")
+    compiled = torch.compile(everything, fullgraph=True)
+    assert_close(values_and_gradient(compiled), values_and_gradient(everything))
+
+
+def test_torch_compile_with_dynamic_shapes_as_the_very_first_call():
+    run_python("""
+        import torch, taylorcert as tc
+        f = torch.compile(
+            lambda x: tc.taylor_softmax(x, 4), fullgraph=True, backend="eager", dynamic=True
+        )
+        for width in (3, 5):
+            torch.testing.assert_close(f(torch.ones(2, width)), torch.full((2, width), 1 / width))
+    """)
+
+
+def test_torch_vmap_and_per_sample_gradients():
+    assert_close(torch.vmap(tc.taylor_softmax)(X), tc.taylor_softmax(X))
+    per_sample = torch.vmap(torch.func.grad(taylor_cross_entropy))(X[3:], LABELS[3:])
+    x = X[3:].clone().requires_grad_()
+    taylor_cross_entropy(x, LABELS[3:], reduction="sum").backward()
+    assert_close(per_sample, x.grad)
+
+
+def test_a_gradient_passes_through_vmap():
+    def squares(function):
+        return values_and_gradient(lambda x: [function(x)])
+
+    assert_close(squares(torch.vmap(tc.taylor_softmax)), squares(tc.taylor_softmax))
+
+
+def test_export_and_meta_tensors():
+    exported = torch.export.export(TaylorSoftmax(order=4), (torch.zeros_like(X),))
+    assert_close(exported.module()(X), tc.taylor_softmax(X, 4))
+    assert tc.taylor_softmax(X.to("meta")).device.type == "meta"
+    assert taylor_cross_entropy(X.to("meta"), LABELS.to("meta")).device.type == "meta"
+
+
+def test_autocast():
+    layer = torch.nn.Linear(9, 9)
+    with torch.autocast("cpu", torch.bfloat16):
+        logits = layer(X.clamp(-9, 9))
+        p, loss = tc.taylor_softmax(logits), taylor_cross_entropy(logits, LABELS)
+    assert (p.dtype, loss.dtype) == (torch.bfloat16, torch.float32)
+    assert_close(loss, taylor_cross_entropy(logits.float(), LABELS))
+    loss.backward()
+    assert layer.weight.grad.isfinite().all()
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
+def test_the_result_may_be_changed_in_place(dtype):
+    x = X[2:].to(dtype).requires_grad_()
+    tc.taylor_softmax(x).mul_(2)[:, 0].sum().backward()
+    assert_close(x.grad, 2 * torch.autograd.grad(tc.taylor_softmax(x)[:, 0].sum(), x)[0])
+
+
+def test_jax_jit_grad_and_vmap():
+    x = jnp.asarray(X.numpy())
+    function = jax.jit(jax.vmap(jax.grad(lambda row: tc.taylor_softmax(row, 8, monotone=True)[2])))
+    tensor = X.clone().requires_grad_()
+    tc.taylor_softmax(tensor, 8, monotone=True)[:, 2].sum().backward()
+    assert isinstance(tc.taylor_softmax(x), jax.Array)
+    assert_allclose(function(x), tensor.grad, rtol=1e-4, atol=1e-8)
+
+
+def test_many_threads_at_once():
+    arrays = np.random.default_rng(0).normal(size=(8, 600, 1000)).astype(np.float32)
+    with ThreadPoolExecutor(8) as pool:
+        together = list(pool.map(lambda x: tc.taylor_softmax(x, 22), arrays))
+    assert_array_equal(together, [tc.taylor_softmax(x, 22) for x in arrays])
+
+
+def test_torchs_thread_setting_is_obeyed_and_kept():
+    before = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        tc.taylor_softmax(torch.zeros(1000, 1000))
+        assert threads.thread_limit() == torch.get_num_threads() == 1
+    finally:
+        torch.set_num_threads(before)
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_child_computes_with_threads_of_its_own():
+    run_python("""
+        import multiprocessing, numpy as np, taylorcert as tc
+        def work(order):
+            return float(tc.taylor_softmax(np.ones((1024, 1024)), order).sum())
+        work(2)
+        with multiprocessing.get_context("fork").Pool(2) as pool:
+            assert pool.map_async(work, [2, 4]).get(120) == [1024, 1024]
+    """)
+
+
+def test_without_numba_and_without_the_proof_libraries():
+    run_python("""
+        import sys
+        sys.modules["numba"] = None
+        import taylorcert as tc
+        assert tc.taylor_softmax([1, 1], order=8, monotone=True).tolist() == [0.5, 0.5]
+        assert not {"sympy", "flint", "torch", "jax"} & set(sys.modules)
+    """)
+
+
+def test_float16_on_a_cpu_that_cannot_convert_it():
+    code = "import numpy as np, taylorcert as tc\n"
+    code += "print(tc.softmax(np.ones(4, 'f2')), tc.softmax([1, 1]))"
+    assert run_python(code, NUMBA_CPU_NAME="generic") == "[0.25 0.25 0.25 0.25] [0.5 0.5]\n"
