@@ -22,7 +22,7 @@ from taylorcert.audit.extrema import (
 )
 from taylorcert.audit.functions import Exponential, Polynomial
 from taylorcert.audit.interval import Interval
-from taylorcert.audit.notation import exact_text, rounded_text
+from taylorcert.audit.notation import exact_text, point_text, rounded_text
 from taylorcert.audit.reals import (
     Computed,
     Rational,
@@ -93,9 +93,8 @@ class Approximation:
         for x in self._points_towards(suspect):
             if exceeds(ratio := self._ratio(x)):
                 error = rounded_text(_distance(ratio, Rational(1)))
-                text = str(x) if x.exact is None else exact_text(x.exact)
                 detail = f"the error is above {exact_text(limit)} {where(x)}"
-                return Refutation(detail, {"x": text, "relative error": error})
+                return Refutation(detail, {"x": point_text(x), "relative error": error})
         raise Undecided("the limit is exceeded, but only on a stretch too short to write down")
 
     def absolute_error(self) -> Bound:

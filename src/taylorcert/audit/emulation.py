@@ -16,9 +16,8 @@ from taylorcert.errors import InputError, quoted
 from taylorcert.exact.floats import FloatFormat
 from taylorcert.progress import Progress, silent
 
-_MAX_FLOAT64_STEPS = (
-    2**20
-)  # Its fma and powers go through integers, so long ones get fewer samples.
+# In float64, fma and powers go through integers, so long polynomials get fewer samples.
+_MAX_FLOAT64_STEPS = 2**20
 
 
 def sweep_polynomial(

@@ -20,6 +20,8 @@ from taylorcert.minima.precision import round_to_float
 
 _INFINITY = re.compile(r"([+-]?)\s*(?:(?:math|np|numpy|jnp|torch)\.)?(?:inf|infinity|oo)", re.I)
 _LOG_2 = re.compile(r"(?<![a-z_])(?:(?:m_|std::numbers::)?ln[_ ]?2|log ?2)(?![\w.(])", re.I)
+MAX_END_BITS = 1_200  # Enough for any float64. A polynomial is evaluated exactly at each end.
+
 _ZERO, _TWO = fmpq(0), fmpq(2)
 _FORMS = "write a number, a multiple of a logarithm such as -log(2)/2, or inf"
 
@@ -94,6 +96,9 @@ def read_interval(a: Any, b: Any) -> Interval:
     [-log(2)/2, 2*log(2)] (-inf, 0.5]
     """
     low, high = _read_end(a), _read_end(b)
+    parts = (part for end in (low, high) for part in (end.offset, end.logs, end.base))
+    if any(part.height_bits() > MAX_END_BITS for part in parts):
+        raise InputError(f"an interval end is too long: the limit is {MAX_END_BITS:,} bits")
     if low.infinite or high.infinite:
         backwards = low.infinite > 0 or high.infinite < 0
     else:

@@ -44,6 +44,11 @@ def rounded_text(value: Real) -> str:
     return decimal_text(round_to_digits(centre, 9) or decimal_bounds(centre, 9)[0])
 
 
+def point_text(x: Real) -> str:
+    """A rational or an end of an interval, without loss."""
+    return str(x) if x.exact is None else exact_text(x.exact)
+
+
 def value_text(value: Real) -> str:
     """A short rational as it is, and any other number rounded."""
     return exact_text(value.exact) if _is_short(value) else rounded_text(value)

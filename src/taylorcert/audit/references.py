@@ -126,6 +126,13 @@ class Exponential(Reference):
         assert first is not None
         return first
 
+    def rounded(self, x: float) -> float:
+        """The correctly rounded value."""
+        with working_precision(_BITS):
+            value = round_to_float(self.ball(x), self.fmt)
+        assert value is not None
+        return value
+
     def _log_base(self) -> arb:
         return arb(1) if self._natural else arb.const_log2()
 

@@ -147,7 +147,7 @@ def _isolate(p: Polynomial, interval: Interval) -> Iterator[Real]:
                 yield Rational(low)
             continue
         bits = max(height(p.rational), height(p.logs))
-        work += (p.degree + 64) ** 2 * (bits + p.degree * (low.height_bits() + high.height_bits()))
+        work += (p.degree + 16) ** 2 * (bits + p.degree * (low.height_bits() + high.height_bits()))
         if work > MAX_WORK:
             raise Undecided("the roots lie too close together to be separated in reasonable time")
         signs = _descartes_signs(p, low, high)

@@ -17,7 +17,7 @@ from taylorcert.audit.extrema import (
 )
 from taylorcert.audit.functions import Polynomial
 from taylorcert.audit.interval import Interval
-from taylorcert.audit.notation import equation, exact_text, rounded_text, value_text
+from taylorcert.audit.notation import equation, exact_text, point_text, rounded_text, value_text
 from taylorcert.audit.reals import Rational, Real, Undecided, rational_between, sign
 from taylorcert.audit.refutation import Refutation
 from taylorcert.audit.roots import as_rational, distinct_roots
@@ -36,14 +36,12 @@ class Shape:
         return stationary_points(self._p, None, self._interval)
 
     def refute_positive(self) -> Refutation | None:
+        # A glance first: it is quick, and works even where roots are too close to separate.
+        if found := self._find_sign(-1, []):
+            return found
         roots = distinct_roots(self._p, self._interval)
-        samples = [x for _, x, _ in self._stretches(roots)] + self._finite_ends
-        for wanted, finding in ((-1, "is negative"), (0, "is zero")):
-            found = [x for x in samples if sign(self._function.at(x)) == wanted]
-            if found:
-                x = min(found, key=lambda x: (x.exact is None, len(_name(x))))
-                values = {"x": _name(x), "p(x)": value_text(self._function.at(x))}
-                return Refutation(f"p {finding} at x = {_name(x)}", values)
+        if found := (roots and self._find_sign(-1, roots)) or self._find_sign(0, []):
+            return found
         if not roots:
             return None
         for root in (as_rational(each, self._p) for each in roots):
@@ -61,13 +59,17 @@ class Shape:
         ]
         if not falls:
             return None
-        left, first, right = min(falls, key=lambda each: len(_name(each[1])))
+        left, first, right = min(falls, key=lambda each: len(point_text(each[1])))
         second = rational_between(first, right)
         start, stop = (position(as_rational(x, slope)) for x in (left, right))
         change = Rational(self._p(second.exact) - self._p(first.exact))
         return Refutation(
             f"p falls from {start} to {stop}{self._comeback()}",
-            {"x1": _name(first), "x2": _name(second), "p(x2) - p(x1)": value_text(change)},
+            {
+                "x1": point_text(first),
+                "x2": point_text(second),
+                "p(x2) - p(x1)": value_text(change),
+            },
         )
 
     def minimum(self) -> Bound:
@@ -80,6 +82,18 @@ class Shape:
         candidates = [Candidate(x, Rational(0)) for x in touches]
         candidates += [Candidate(x, self._function.at(x)) for x in points]
         return maximum(candidates or [Candidate(Rational(0), Rational(p[0]))], sign=-1)
+
+    def _find_sign(self, wanted: int, cuts: list[Real]) -> Refutation | None:
+        """Look for a negative or zero value at the ends and between the cuts."""
+        samples = [x for _, x, _ in self._stretches(cuts)] + self._finite_ends
+        found = [x for x in samples if sign(self._function.at(x)) == wanted]
+        if not found:
+            return None
+        x = min(found, key=lambda x: (x.exact is None, len(point_text(x))))
+        return Refutation(
+            f"p is {'negative' if wanted else 'zero'} at x = {point_text(x)}",
+            {"x": point_text(x), "p(x)": value_text(self._function.at(x))},
+        )
 
     def _stretches(self, cuts: list[Real]) -> list[tuple[Real, Rational, Real]]:
         """(start, a point inside, stop) for each open piece that the cuts leave."""
@@ -100,7 +114,3 @@ class Shape:
                 height = equation(f"p({top})", Rational(level))
                 return f"; at {position(x)} it is back at {height}"
         return ""
-
-
-def _name(x: Real) -> str:
-    return str(x) if x.exact is None else exact_text(x.exact)

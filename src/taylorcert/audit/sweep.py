@@ -112,7 +112,8 @@ class Sweep:
         worst, normal = self.worst, self.worst_by_zone.get(Zone.NORMAL)
         label = f"worst {fmt.name} error"
         if worst:
-            scope = ", among finite results" if self.non_finite else ""
+            skipped = self.tally(NON_FINITE, [Zone.UNDERFLOW, Zone.NORMAL])
+            scope = ", among finite results" if skipped else ""
             facts.append((label, f"{self._error(worst)}, against {self.reference.name}{scope}"))
         else:
             facts.append((label, f"none measured: the result or {self.reference.name} overflows"))

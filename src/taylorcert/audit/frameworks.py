@@ -1,0 +1,114 @@
+"""NumPy, torch and JAX behind one face: arrays in, arrays out, and gradients."""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+import ml_dtypes
+import numpy as np
+
+from taylorcert.errors import InputError, quoted
+
+
+class NumPy:
+    name = "numpy"
+    differentiates = False
+
+    def wrap(self, x: np.ndarray) -> Any:
+        """The framework's array of `x`, sharing its memory if the framework can write to it."""
+        return x
+
+    def unwrap(self, array: Any) -> np.ndarray:
+        return np.asarray(array)
+
+    def allowing(self, dtype: np.dtype) -> AbstractContextManager[Any]:
+        """The settings under which arrays keep this dtype."""
+        return nullcontext()
+
+    def single_threaded(self) -> AbstractContextManager[Any]:
+        """Stops the framework starting its own threads under each of ours."""
+        return nullcontext()
+
+    def pull_back(self, function: Callable[[Any], Any], x: np.ndarray, v: np.ndarray) -> np.ndarray:
+        """The gradient of sum(v · function(x))."""
+        raise NotImplementedError
+
+
+class Torch(NumPy):
+    name = "torch"
+    differentiates = True
+
+    def __init__(self) -> None:
+        self._torch = import_module("torch")
+
+    def wrap(self, x: np.ndarray) -> Any:
+        if x.dtype == ml_dtypes.bfloat16:
+            return self._torch.from_numpy(x.view(np.int16)).view(self._torch.bfloat16)
+        return self._torch.from_numpy(x)
+
+    def unwrap(self, array: Any) -> np.ndarray:
+        if not isinstance(array, self._torch.Tensor):
+            return np.asarray(array)
+        if array.dtype == self._torch.bfloat16:
+            return array.detach().view(self._torch.int16).numpy(force=True).view(ml_dtypes.bfloat16)
+        return array.numpy(force=True)
+
+    @contextmanager
+    def single_threaded(self) -> Iterator[None]:
+        before = self._torch.get_num_threads()
+        self._torch.set_num_threads(1)
+        try:
+            yield
+        finally:
+            self._torch.set_num_threads(before)
+
+    def pull_back(self, function: Callable[[Any], Any], x: np.ndarray, v: np.ndarray) -> np.ndarray:
+        with self._torch.inference_mode(False), self._torch.enable_grad():
+            leaf = self.wrap(x.copy()).requires_grad_()
+            # A clone, as logits from a model are: writing to a leaf would raise.
+            result = function(leaf.clone())
+            (gradient,) = self._torch.autograd.grad((result * self.wrap(v).to(result)).sum(), leaf)
+        return self.unwrap(gradient)
+
+
+class Jax(NumPy):
+    name = "jax"
+    differentiates = True
+
+    def __init__(self) -> None:
+        self._jax = import_module("jax")
+
+    def wrap(self, x: np.ndarray) -> Any:
+        return self._jax.device_put(x)
+
+    def allowing(self, dtype: np.dtype) -> AbstractContextManager[Any]:
+        if dtype != np.float64:
+            return nullcontext()
+        home = self._jax if hasattr(self._jax, "enable_x64") else self._jax.experimental
+        return home.enable_x64(True)
+
+    def pull_back(self, function: Callable[[Any], Any], x: np.ndarray, v: np.ndarray) -> np.ndarray:
+        result, backward = self._jax.vjp(function, self.wrap(x))
+        return self.unwrap(backward(self.wrap(v.astype(result.dtype)))[0])
+
+
+FRAMEWORKS: dict[str, type[NumPy]] = {each.name: each for each in (NumPy, Torch, Jax)}
+
+
+def framework_named(name: str) -> NumPy:
+    if name not in FRAMEWORKS:
+        raise InputError(f"unknown framework {quoted(name)}: choose from {', '.join(FRAMEWORKS)}")
+    try:
+        return FRAMEWORKS[name]()
+    except ImportError:
+        raise InputError(f"{name} is not installed: pip install 'taylorcert[{name}]'") from None
+
+
+def home_framework(thing: object) -> str | None:
+    """Which of torch and JAX this array, function, class or module belongs to, if either."""
+    classes = (thing if isinstance(thing, type) else type(thing)).__mro__
+    names = [thing.__name__ if isinstance(thing, ModuleType) else getattr(thing, "__module__", "")]
+    roots = {str(name).partition(".")[0] for name in [*names, *(c.__module__ for c in classes)]}
+    return "torch" if "torch" in roots else "jax" if roots & {"jax", "jaxlib"} else None
