@@ -6,8 +6,22 @@ procedure is incomplete by design: False means "not shown", never "shown false".
 """
 
 from collections.abc import Iterable
+from itertools import product
+from math import prod
 
-from sympy import Add, Basic, Derivative, Dummy, Expr, Mul, S, exp, factorial, preorder_traversal
+from sympy import (
+    Add,
+    Basic,
+    Derivative,
+    Dummy,
+    Expr,
+    Mul,
+    S,
+    exp,
+    factorial,
+    log,
+    preorder_traversal,
+)
 
 from taylorcert.theorems.meaning import BY_COUNTER, COUNTER, derivative, requirements
 from taylorcert.theorems.statements import SIGNS, Statement, need, relation_with
@@ -69,6 +83,8 @@ class Facts:
 
 def _slack(signs: frozenset[int]) -> Expr:
     """A fresh unknown that can have just these signs."""
+    if signs == _ANY_SIGN:
+        return Dummy(real=True)
     relation = relation_with(signs)
     return S.Zero if relation == "=" else Dummy(real=True, **{_SLACK[relation]: True})
 
@@ -95,11 +111,11 @@ def _solve(left: Expr, right: Expr) -> dict[Basic, Expr]:
 def _cases(gap: Expr) -> Iterable[Expr]:
     """Split on whether the base of a symbolic power is 0: the laws of powers need it not to be."""
     powers = [each for each in preorder_traversal(gap) if each.is_Pow and not each.exp.is_Integer]
-    base = next((each.base for each in powers if each.base.is_zero is None), None)
+    base = next((each.base for each in powers if {0} < _signs(each.base)), None)
     if base is not None:
         yield from _cases(gap.xreplace({base: Dummy(real=True, nonzero=True)}))
         yield from _cases(gap.xreplace({base: S.Zero}))
-    elif any(each.base.is_zero for each in powers) and gap.has(COUNTER):
+    elif any(_signs(each.base) == {0} for each in powers) and gap.has(COUNTER):
         # 0^m is 1 at m = 0, and 0 after that.
         yield gap.xreplace({COUNTER: S.Zero})
         yield gap.xreplace({COUNTER: Dummy(integer=True, positive=True)})
@@ -136,5 +152,14 @@ def _signs_of_sum(expanded: Expr) -> frozenset[int]:
 def _signs_of_term(term: Expr) -> frozenset[int]:
     if not term.is_real:  # Also NaN and infinities, which are neither positive nor negative.
         return _ANY_SIGN
+    # Taken apart here: SymPy would ask itself about the sums inside, and can get those wrong.
+    if term.is_Mul:
+        each = product(*map(_signs_of_term, term.args))
+        return frozenset(map(prod, each))
+    if isinstance(term, log):
+        return _signs(term.args[0] - 1)
+    if term.is_Pow and not term.base.is_Atom:
+        base = _signs(term.base)
+        return _signs_of_term(_slack(base) ** term.exp)
     possible = {-1: term.is_negative, 0: term.is_zero, 1: term.is_positive}
     return frozenset(sign for sign, answer in possible.items() if answer is not False)

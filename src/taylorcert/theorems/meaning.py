@@ -13,10 +13,14 @@ from taylorcert.theorems.statements import Statement, gt, ne, need
 from taylorcert.theorems.terms import CLASSES, ORDERS, REALS, Range, f, k, partial, top, total
 
 # What each function takes. The two that are for exact computations only are left out.
-_ARGUMENTS = {
-    **dict.fromkeys([f, terms.df, terms.clamped], ("order", "real")),
-    **dict.fromkeys([terms.p, terms.p_clamped], ("order", "class")),
-    **dict.fromkeys([terms.x_star, terms.root, factorial], ("order",)),
+_ARGUMENTS: dict[type, tuple[Range | str, ...]] = {
+    **dict.fromkeys([f, terms.df], (ORDERS[terms.n0], "real")),
+    terms.clamped: (ORDERS[terms.even2], "real"),
+    terms.p: (ORDERS[terms.n0], "class"),
+    terms.p_clamped: (ORDERS[terms.even2], "class"),
+    terms.x_star: (ORDERS[terms.even2],),
+    terms.root: (ORDERS[terms.odd],),
+    factorial: (ORDERS[terms.n0],),
     **dict.fromkeys([exp, log, total], ("real",)),
     terms.larger: ("real", "real"),
     terms.logit: ("class",),
@@ -61,11 +65,15 @@ def requirements(expression: Basic, in_sum: bool = False) -> Iterator[Statement]
         typed = list(zip(kinds or (), parts, strict=True))
         for kind, part in typed:
             is_class = part in (*CLASSES, top) or (in_sum and part == k)
-            need(kind != "order" or lies_in(part), f"{part} may not be a natural number")
+            need(isinstance(kind, str) or lies_in(part, kind), f"{expression} may not exist")
             need(kind != "class" or is_class, f"{part} is not a class")
         parts = [part for kind, part in typed if kind == "real"]
         if isinstance(expression, log):
             yield gt(parts[0], 0)
+        if isinstance(expression, partial):
+            need(not parts[0].has(terms.larger, top), f"{parts[0]} may have a corner")
+        if isinstance(expression, terms.p) and not lies_in(expression.args[0], ORDERS[terms.even0]):
+            yield ne(total(f(expression.args[0], terms.logit(k))), 0)
     for part in parts:
         yield from requirements(part, in_sum or isinstance(expression, total))
 

@@ -12,7 +12,16 @@ from sympy.printing.precedence import PRECEDENCE
 from sympy.printing.str import StrPrinter
 
 from taylorcert.theorems.statements import IS_C1, TENDS, Statement
-from taylorcert.theorems.terms import ORDERS, Opaque, softmax_of, total, vector, x_star
+from taylorcert.theorems.terms import (
+    ORDERS,
+    Opaque,
+    p,
+    p_clamped,
+    softmax_of,
+    total,
+    vector,
+    x_star,
+)
 
 
 @dataclass(frozen=True)
@@ -34,6 +43,8 @@ class _Argument:
 def _fill(term: Opaque, template: str, show: Callable[[Basic], str]) -> str:
     if isinstance(term, softmax_of) and term.args[2] == 0:
         template = template[: template.index("{1}")] + "{1})"
+    if isinstance(term, p | p_clamped) and term.args[0] not in ORDERS:
+        template += "^{{({0})}}"  # The order goes without saying only where it is n.
     return template.format(*(_Argument(part, show(part)) for part in term.args))
 
 

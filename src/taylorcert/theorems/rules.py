@@ -73,6 +73,7 @@ def induction(base: Statement, step: Statement, /, *, goal: Statement) -> Statem
     """What holds for the first n of a range, and passes from each n to the next, holds for all."""
     orders = goal.variables & ORDERS.keys()
     need(len(orders) == 1 and not goal.given, "induction needs a plain statement about n")
+    need_value(*goal.sides)  # Or writing in the first n could hide a division by 0.
     (n,) = orders
     first, stride = ORDERS[n]
     following = goal.at({n: n + stride})

@@ -1,17 +1,10 @@
-"""The scripts in proofs/. Each holds a proof as text, and succeeds only if that text is checked.
-
-    python -m taylorcert.theorems.scripts proofs
-
-writes them again from the proofs in `library`.
-"""
+"""The scripts in proofs/. Each holds a proof as text, and succeeds only if that is checked."""
 
 import sys
 from difflib import unified_diff
-from pathlib import Path
 from textwrap import fill
 
 from taylorcert.claims import Report
-from taylorcert.files import replace_file
 from taylorcert.theorems.catalogue import THEOREMS
 from taylorcert.theorems.notation import PLAIN
 from taylorcert.theorems.theorem import Theorem
@@ -22,7 +15,7 @@ _SCRIPT = '''\
 """Run this to check every step below. It exits with 0 if they all hold as written, or else with 1.
 
 The text is rendered from `{function}` in src/{source}.py.
-To write it again: python -m taylorcert.theorems.scripts proofs
+To write it again: python scripts/update_docs.py
 """
 
 from taylorcert.theorems.scripts import check_as_written
@@ -75,10 +68,3 @@ def scripts() -> dict[str, str]:
         )
         for name, theorem in THEOREMS.items()
     }
-
-
-if __name__ == "__main__":
-    if len(sys.argv) != 2:
-        sys.exit("usage: python -m taylorcert.theorems.scripts FOLDER")
-    for file_name, source in scripts().items():
-        replace_file(Path(sys.argv[1], file_name), source.encode())

@@ -12,10 +12,10 @@ from sympy import Basic, Derivative, Symbol, sympify
 
 from taylorcert.theorems.decide import Facts
 from taylorcert.theorems.evaluate import truth
-from taylorcert.theorems.meaning import lies_in
+from taylorcert.theorems.meaning import lies_in, requirements
 from taylorcert.theorems.notation import PLAIN
 from taylorcert.theorems.statements import SIGNS, ProofError, Statement, Term, need
-from taylorcert.theorems.terms import CLASSES, ORDERS, REALS, partial, top
+from taylorcert.theorems.terms import CLASSES, ORDERS, REALS, partial, softmax_of, top, vector
 
 
 class Kind(StrEnum):
@@ -88,6 +88,13 @@ def algebra(goal: Statement, *premises: Step) -> Step:
 
 def computation(goal: Statement) -> Step:
     """A statement about numbers alone, if exact arithmetic confirms it."""
-    if goal.variables or goal.given or truth(goal) is not True:
+    needs = [each for side in goal.sides for part in _scalars(side) for each in requirements(part)]
+    if goal.variables or goal.given or not all(truth(each) is True for each in (*needs, goal)):
         raise ProofError(f"exact arithmetic did not confirm: {PLAIN.statement(goal)}")
     return Step(goal, Kind.COMPUTATION, "exact arithmetic")
+
+
+def _scalars(term: Basic) -> list[Basic]:
+    if isinstance(term, vector | softmax_of):
+        return [scalar for part in term.args for scalar in _scalars(part)]
+    return [term]

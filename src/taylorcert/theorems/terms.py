@@ -94,6 +94,7 @@ class logit(Opaque):
     """The logit of a class. Every statement holds for all real logits."""
 
     plain, latex = "x_{0:sub}", "x_{{{0}}}"
+    _diff_wrt = True  # So that a counterexample can differentiate by one.
 
 
 class p(Opaque):
