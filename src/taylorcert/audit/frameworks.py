@@ -9,7 +9,7 @@ from typing import Any
 import ml_dtypes
 import numpy as np
 
-from taylorcert.errors import InputError, quoted
+from taylorcert.errors import InputError, missing_extra, quoted
 
 
 class NumPy:
@@ -103,7 +103,7 @@ def framework_named(name: str) -> NumPy:
     try:
         return FRAMEWORKS[name]()
     except ImportError:
-        raise InputError(f"{name} is not installed: pip install 'taylorcert[{name}]'") from None
+        raise InputError(missing_extra("this audit", name, name)) from None
 
 
 def home_framework(thing: object) -> str | None:

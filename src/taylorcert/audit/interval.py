@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
@@ -34,7 +34,6 @@ class End:
     logs: fmpq = _ZERO
     base: fmpq = _TWO  # Above 1 and not a power, so that log(4) is 2·log(2).
     infinite: int = 0  # The sign of an infinity.
-    label: str = field(default="", compare=False)
 
     @property
     def exact(self) -> fmpq | None:
@@ -57,7 +56,7 @@ class End:
         if self.infinite:
             return "inf" if self.infinite > 0 else "-inf"
         multiple = [self.offset, fmpq(self.logs.numerator)]
-        text = self.label or polynomial_text(multiple, f"log({exact_text(self.base)})")
+        text = polynomial_text(multiple, f"log({exact_text(self.base)})")
         return text if self.logs.denominator == 1 else f"{text}/{self.logs.denominator!s}"
 
 
@@ -118,12 +117,7 @@ def _read_end(value: Any) -> End:
             raise InputError(f"in the interval end {quoted(str(value).strip())}: {error}") from None
     if getattr(value, "shape", ()) == () and value in (math.inf, -math.inf):
         return End(infinite=1 if value > 0 else -1)
-    end = End(read_constant(value))
-    return (
-        replace(end, label=repr(float(value)).removesuffix(".0"))
-        if isinstance(value, float)
-        else end
-    )
+    return End(read_constant(value))
 
 
 def _parse_end(text: str) -> End:

@@ -22,6 +22,8 @@ from taylorcert.minima.precision import round_to_float, to_ball, working_precisi
 _BITS = 256
 _MAX_BITS = 2**14
 ROUNDING = 2.0**-50  # Covers the last few float64 operations of an error bound, relatively.
+SETTLED = 1e-7  # Bounds on an error that are this close, relatively, need no more work.
+_MAX_OPEN = 32  # Unsettled results in a piece that are left to ball arithmetic.
 
 
 class Zone(Enum):
@@ -192,10 +194,7 @@ class ExactPolynomial(Reference):
         self._balls = lru_cache(None)(lambda bits: arb_poly([*map(to_ball, coefficients)]))
         with working_precision(_BITS):
             self._slope = self._balls(_BITS).derivative()
-            self._floats = [float(to_ball(c)) for c in coefficients]
-        # Horner's error, and the coefficients' own, are within the polynomial with these. The
-        # constant covers underflow.
-        self._error = [abs(c) * (2 * k + 4) * 2.0**-53 + 1e-300 for k, c in enumerate(self._floats)]
+        self._series = lru_cache(64)(self._series_about)
 
     def ball(self, x: float) -> arb:
         return self._balls(ctx.prec)(arb(x))
@@ -207,15 +206,38 @@ class ExactPolynomial(Reference):
             ulps = {*self._ulp_exponents(left), *self._ulp_exponents(right)}
             return (slope > 0 or slope < 0 or slope == 0) and left * right > 0 and len(ulps) == 1
 
-    def _estimate(self, x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float]:
-        true = _horner(self._floats, x)
-        slack = _horner(self._error, np.abs(x, out=x))
+    def _estimate(
+        self, x: np.ndarray, y: np.ndarray, centre: float = 0.0
+    ) -> tuple[np.ndarray, float]:
+        series, errors = self._series(centre)
+        offsets = x - centre
+        true = _horner(series, offsets)
+        slack = _horner(errors, np.abs(offsets, out=offsets))
         distance = np.abs(y - true)
         size = np.abs(true, out=true)
         ceilings = (distance + slack) / self._ulps(size - slack)
         floors = (distance - slack) / self._ulps(size + slack)
-        ceilings[np.isnan(ceilings)] = np.inf  # float64 overflowed: ball arithmetic decides.
-        return ceilings, float(np.fmax.reduce(floors, initial=0.0))
+        floor = float(np.fmax.reduce(floors, initial=0.0))
+        if np.count_nonzero(ceilings > floor + SETTLED * (1 + floor)) <= _MAX_OPEN:
+            ceilings[np.isnan(ceilings)] = np.inf  # float64 overflowed: ball arithmetic decides.
+            return ceilings, floor
+        # The terms cancel in float64 too. About the middle of each half they cancel less.
+        halves = zip(np.array_split(x, 2), np.array_split(y, 2), strict=True)
+        left, right = (self._estimate(u, v, float(u[len(u) // 2])) for u, v in halves)
+        return np.concatenate([left[0], right[0]]), max(left[1], right[1])
+
+    def _series_about(self, centre: float) -> tuple[list[float], list[float]]:
+        """The coefficients in powers of x - centre, and those of a bound on their error.
+
+        Term k meets at most 3k + 2 roundings in Horner's rule. The constant covers underflow.
+        """
+        with working_precision(4 * _BITS):
+            balls = self._balls(ctx.prec)(arb_poly([centre, 1])).coeffs() or [arb(0)]
+            errors = [
+                float(c.abs_upper() * (3 * k + 4) * 2.0**-53 + 2 * c.rad()) + 1e-300
+                for k, c in enumerate(balls)
+            ]
+        return [float(c) for c in balls], errors
 
     def _ulps(self, size: np.ndarray) -> np.ndarray:
         normal = np.maximum(size, 2.0**self.fmt.min_exponent, out=size)

@@ -5,7 +5,7 @@ A piece ends at 2^k·p(b) and the next starts at 2^(k+1)·p(a), so the claim is 
 
 from dataclasses import replace
 
-from flint import fmpq, fmpq_poly
+from flint import arb, arb_poly, fmpq, fmpq_poly
 
 from taylorcert.audit.functions import EXP, EXP2, Exponential, Polynomial
 from taylorcert.audit.interval import End, Interval
@@ -28,13 +28,12 @@ def refute_seams(p: fmpq_poly, interval: Interval, target: Exponential | None) -
     step = _step(p, a, b)
     holds = sign(step) >= 0
     if not _has_exact_width(interval, period):
-        # The true seam lies a little to one side. That must not change the verdict.
-        for start in (a, _moved(b, period, -1)):
-            if (sign(_step(p, start, _moved(start, period, 1))) >= 0) != holds:
-                raise InputError(
-                    f"the seam depends on digits that the ends lack: make the interval exactly "
-                    f"{period} wide"
-                )
+        steps = decide(lambda: _possible_steps(p, a, b, period))
+        if not (steps > 0 if holds else steps < 0):
+            raise InputError(
+                "the seam depends on digits that the ends lack: "
+                f"make the interval exactly {period} wide"
+            )
     if holds:
         return None
     function = Polynomial(p)
@@ -42,6 +41,14 @@ def refute_seams(p: fmpq_poly, interval: Interval, target: Exponential | None) -
         f"where one piece meets the next, the result steps by {rounded_text(step)}·2^k",
         {f"p({b})": value_text(function.at(b)), f"2·p({a})": value_text(Polynomial(2 * p).at(a))},
     )
+
+
+def _possible_steps(p: fmpq_poly, a: End, b: End, period: End) -> arb:
+    """With rounded ends, a piece may start anywhere from a to b less the period."""
+    width = period.ball()
+    starts = a.ball().union(b.ball() - width)
+    at_start, at_stop = (arb_poly(p)(arb_poly([starts.mid() + each, 1])) for each in (0, width))
+    return (2 * at_start - at_stop)(starts - starts.mid())
 
 
 def _has_exact_width(interval: Interval, period: End) -> bool:
@@ -68,7 +75,7 @@ def _has_rounded_width(a: End, b: End, period: End) -> bool:
 
 def _moved(end: End, period: End, times: int) -> End:
     offset, logs = end.offset + times * period.offset, end.logs + times * period.logs
-    return replace(end, offset=offset, logs=logs, label="")
+    return replace(end, offset=offset, logs=logs)
 
 
 def _step(p: fmpq_poly, a: End, b: End) -> Real:

@@ -1,5 +1,6 @@
 """A sweep of a function over the floats of a format, and the claims that it settles."""
 
+import sys
 from collections.abc import Collection
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, Context
@@ -8,7 +9,7 @@ from typing import Any, NamedTuple
 from taylorcert.audit.engine import Evaluate, available_threads, scan
 from taylorcert.audit.findings import Descent, Kind, Point, Suspects, Tally
 from taylorcert.audit.floatline import Inputs, decimal, hexadecimal, shown
-from taylorcert.audit.references import ROUNDING, Reference, Zone
+from taylorcert.audit.references import ROUNDING, SETTLED, Reference, Zone
 from taylorcert.claims import Claim, Verdict
 from taylorcert.progress import Progress, silent
 
@@ -43,7 +44,8 @@ class Sweep:
 
     @property
     def max_ulp(self) -> float | None:
-        return self.worst.ulps if self.worst else None
+        """An upper bound on the worst error, cut off at the largest float for JSON's sake."""
+        return min(self.worst.ceiling, sys.float_info.max) if self.worst else None
 
     @property
     def non_positive(self) -> Tally:
@@ -128,8 +130,8 @@ class Sweep:
         return [*facts, ("descents", descents)]
 
     def _error(self, worst: Worst) -> str:
-        settled = worst.ceiling - worst.ulps <= 1e-6 * (1 + worst.ulps)
-        size = ulps_text(worst.ulps) if settled else f"at least {worst.ulps:.6g}"
+        settled = worst.ceiling - worst.ulps <= 10 * SETTLED * (1 + worst.ulps)
+        size = ("" if settled else f"{worst.ulps:.6g} to ") + ulps_text(worst.ceiling)
         return f"{size} ulp at x = {self.shown(worst.point.x)}"
 
     def to_dict(self) -> dict[str, Any]:
@@ -151,7 +153,7 @@ class Sweep:
             "to": hexadecimal(self.inputs.high),
             "inputs": self.inputs.count,
             "exhaustive": self.inputs.exhaustive,
-            "worst": {"ulps": self.worst.ulps, **point(self.worst.point)} if self.worst else None,
+            "worst": self.worst and {"ulps": self.worst.ulps, **point(self.worst.point)},
             "descents": descents,
             "negative": tally(self.tally([Kind.NEGATIVE, Kind.MINUS_INFINITE])),
             "zero": tally(self.tally([Kind.ZERO])),

@@ -1,0 +1,158 @@
+"""Polynomials and intervals as people paste them."""
+
+from decimal import Decimal
+from fractions import Fraction
+
+import numpy as np
+import pytest
+import sympy
+from flint import fmpq, fmpq_poly
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import taylorcert as tc
+from taylorcert.audit.coefficients import read_polynomial
+from taylorcert.audit.interval import read_interval
+from taylorcert.audit.notation import polynomial_text
+
+F2 = fmpq_poly([1, 1, fmpq(1, 2)])
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "1, 1, 1/2",
+        "1 1 .5",
+        "1\r\n1\r\n0.5\r\n",
+        "\ufeff[1.0,\t1.0,\u00a05e-1]",
+        "static const float c[3] = {1.0f, 0x1p+0f, /* x^2 */ 1.0f/2,};",
+        "np.array([1, 1, 0.5])  # ascending",
+        "1 + x + x^2/2!",
+        "p(x) = 1 + x + ½x²",
+        "((x + 1)**2 + 1)/2",
+        "1 − (−x) + 0.5·x·x",
+        "fmaf(fmaf(0.5f, r, 1.0f), r, 1.0f)",
+        [1, Decimal(1), Fraction(1, 2)],
+        np.array([1, 1, 0.5], np.float16),
+        tc.taylor_polynomial(2),
+    ],
+    ids=repr,
+)
+def test_forms_of_one_polynomial(source):
+    assert read_polynomial(source) == F2
+
+
+@pytest.mark.parametrize(
+    ("text", "coefficients"),
+    [
+        ("0.1", [fmpq(1, 10)]),
+        ("0.1f", [fmpq(13421773, 2**27)]),
+        ("1.0f/6", [fmpq(11184811, 2**26)]),
+        ("1 -2 3", [1, -2, 3]),
+        ("-x^2", [0, 0, -1]),
+        ("2^3^2 + 2^-1*x", [512, fmpq(1, 2)]),
+        ("1 - x - x/2/2", [1, fmpq(-5, 4)]),
+    ],
+)
+def test_numbers_are_exact_and_operators_bind_as_usual(text, coefficients):
+    assert read_polynomial(text) == fmpq_poly(coefficients)
+
+
+def test_horner_form_of_the_highest_degree():
+    assert read_polynomial("1 + x*(" * 256 + "1" + ")" * 256) == fmpq_poly([1] * 257)
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("", "no polynomial"),
+        ("1,0; 0,5", "decimal comma"),
+        ("1, 0,5, 0,25", "decimal comma"),
+        ("1 + 0,5*x", "decimal point"),
+        ("1 - 2 3", "ambiguous"),
+        ("0x3f800000", "bit pattern"),
+        ("x//2", "ambiguous"),
+        ("1, , 2", "missing"),
+        ("1 + x + ...", "leaves terms out"),
+        ("x + y", "two variables"),
+        ("1/x", "divisor"),
+        ("x/0", "division by zero"),
+        ("x^0.5", "whole number"),
+        ("(1 + x", "never closed"),
+        ("1e39f", "overflows"),
+        ("nan, 1", "cannot read the name"),
+        ("__import__('os').system('exit 1')", "cannot read"),
+        ("x^257", "degree"),
+        ("((1 + x)^256)^256", "degree"),
+        ("9^9^9", "exponent"),
+        ("(9^999)^999", "too long"),
+        ("1e999999999", "exponent"),
+        ("1000000!", "factorial"),
+        ("(" * 700 + "x" + ")" * 700, "nested"),
+        ("1," * 30_000, "too long"),
+        ([1.0, float("inf")], "finite"),
+        (np.poly1d([1, 2]), "ascending"),
+    ],
+    ids=lambda value: repr(value)[:30],
+)
+def test_refusals_name_the_cause(source, cause):
+    with pytest.raises(tc.InputError, match=cause):
+        read_polynomial(source)
+
+
+@given(st.lists(st.fractions() | st.floats(-1e30, 1e30).map(Fraction), min_size=1, max_size=6))
+def test_the_echo_reads_back(values):
+    coefficients = [fmpq(*value.as_integer_ratio()) for value in values]
+    assert read_polynomial(polynomial_text(coefficients)) == fmpq_poly(coefficients)
+
+
+EXPRESSIONS = st.recursive(
+    st.sampled_from(["x", "2", "3", "x**2"]),
+    lambda inner: (
+        st.builds("{} {} {}".format, inner, st.sampled_from("+-*"), inner)
+        | st.builds(str.format, st.sampled_from(["({})", "-{}", "({})**2", "{}/7"]), inner)
+    ),
+    max_leaves=8,
+)
+
+
+@given(EXPRESSIONS)
+def test_expressions_mean_what_they_do_in_python(expression):
+    text = f"x + {expression}"
+    assert read_polynomial(text) == read_polynomial(
+        sympy.Poly(sympy.sympify(text), sympy.Symbol("x")).all_coeffs()[::-1]
+    )
+
+
+PIECES = [*"x019.,;+-*/^!()[]{} \nef²½", "0x", "p", "log", "inf", "pow(", "1e400"]
+
+
+@settings(max_examples=400)
+@given(st.lists(st.sampled_from(PIECES), max_size=10).map("".join) | st.text(max_size=8))
+def test_any_text_is_read_or_refused_in_one_line(text):
+    for read in (read_polynomial, lambda end: read_interval(end, "inf")):
+        try:
+            read(text)
+        except tc.InputError as error:
+            assert len(str(error).splitlines()) == 1
+
+
+@pytest.mark.parametrize("end", ["-log(2)/2", "−ln2/2", "-0.5*M_LN2", "np.log(1/4)/4"])
+def test_forms_of_one_end(end):
+    assert str(read_interval(end, "∞")) == "[-log(2)/2, inf)"
+
+
+@pytest.mark.parametrize(
+    ("ends", "cause"),
+    [
+        ((1, 0), "lower end first"),
+        (("inf", "inf"), "empty"),
+        (("log(2)", "0.693147180559945"), "empty"),
+        (("log(-1)", 1), "positive"),
+        (("pi", 4), "write a number"),
+        ((float("nan"), 1), "finite"),
+    ],
+)
+def test_bad_intervals(ends, cause):
+    with pytest.raises(tc.InputError, match=cause):
+        read_interval(*ends)
