@@ -1,7 +1,7 @@
 """Run this to check every step below. It exits with 0 if they all hold as written, or else with 1.
 
 The text is rendered from `odd_root` in src/taylorcert/theorems/library/shape.py.
-To write it again: python -m taylorcert.theorems.scripts proofs
+To write it again: python scripts/update_docs.py
 """
 
 from taylorcert.theorems.scripts import check_as_written

@@ -71,13 +71,13 @@ def row(order, fmt, scheme):
     if overflow and overflow.x != threshold:
         raise AssertionError(f"the sweep overflows at {overflow.x}, the bisection at {threshold}")
     worst = max(each.worst for each in sweeps)
-    if worst.ceiling > worst.ulps * 1.0001:
-        raise AssertionError(f"the worst error is not settled: {worst}")
     lost = sum((each.tally(SIGN_LOST) for each in sweeps), Tally()).witness
     sign = f"**no**: {lost.y:.2g} at {decimal(lost.x, fmt)}" if lost else "yes"
     if not lost and not sweeps[0].inputs.exhaustive:
         sign = "in the sample"
     ulps = f"{worst.ulps:,.1f}" if worst.ulps < 1e4 else f"{worst.ulps:.1e}"
+    if worst.ceiling > worst.ulps * 1.0001 or not sweeps[0].inputs.exhaustive:
+        ulps = f"≥ {ulps}"
     cells = [order, scheme, decimal(threshold, fmt), ulps, decimal(worst.point.x, fmt), sign]
     return "| " + " | ".join(map(str, cells)) + " |"
 

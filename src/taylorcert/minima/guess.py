@@ -15,12 +15,20 @@ _SLOPE = "0.278464542761073795109358739022980155439477488619746"
 
 def first_guess(n: int) -> arb:
     """An exact point within about 10^-7 of −x_n*."""
-    w = float(_SLOPE)
-    offset = w / (1 + w) * math.log(math.sqrt(2 * math.pi * (n - 1)) * (1 + w) / w)
     if n < _ASYMPTOTIC_ORDER:
-        return arb(_polish(n, w * (n - 1) + offset))
+        return arb(_polish(n, asymptote(n)))
     with working_precision(n.bit_length() + 53):
-        return (arb(_SLOPE) * (n - 1) + offset).mid()
+        return (arb(_SLOPE) * (n - 1) + _offset(n)).mid()
+
+
+def asymptote(n: int) -> float:
+    """What −x_n* approaches as n grows."""
+    return float(_SLOPE) * (n - 1) + _offset(n)
+
+
+def _offset(n: int) -> float:
+    w = float(_SLOPE)
+    return w / (1 + w) * math.log(math.sqrt(2 * math.pi * (n - 1)) * (1 + w) / w)
 
 
 def _polish(n: int, t: float) -> float:

@@ -2,10 +2,10 @@
 
 from importlib.util import find_spec
 
+from taylorcert.errors import missing_extra
+
 if find_spec("torch") is None:
-    raise ModuleNotFoundError(
-        "taylorcert.torch needs PyTorch: install taylorcert with its extra [torch]", name="torch"
-    )
+    raise ModuleNotFoundError(missing_extra("taylorcert.torch", "torch", "torch"), name="torch")
 
 from taylorcert.torch.loss import taylor_cross_entropy
 from taylorcert.torch.modules import LogTaylorSoftmax, TaylorCrossEntropyLoss, TaylorSoftmax

@@ -1,0 +1,1 @@
+"""A page to cite: the theorems with their checked steps, the table and the figures."""
