@@ -1,9 +1,12 @@
 """Timing and table helpers shared by the benchmarks. Each benchmark prints Markdown."""
 
 import math
-import os
 import subprocess
+import sys
 import time
+from pathlib import Path
+
+TAYLORCERT = Path(sys.executable).with_name("taylorcert")
 
 
 def best_times(*calls, seconds=0.3, rounds=3, pause=0):
@@ -23,7 +26,7 @@ def best_times(*calls, seconds=0.3, rounds=3, pause=0):
     return best
 
 
-def run_process(*command, env=None):
+def run_process(*command):
     """Wall seconds and peak resident megabytes of a command, whose output is dropped."""
     # GNU time, because a child's own count starts from this process's size at the fork.
     start = time.perf_counter()
@@ -32,11 +35,16 @@ def run_process(*command, env=None):
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
         text=True,
-        env={**os.environ, **(env or {})},
     )
     if done.returncode not in (0, 1) or "Traceback" in done.stderr:
         raise RuntimeError(done.stderr)
     return time.perf_counter() - start, int(done.stderr.split()[-1]) / 1024
+
+
+def best_process(*command):
+    """The best of three runs, or a single run if that is long."""
+    first = run_process(*command)
+    return first if first[0] > 3 else min(first, run_process(*command), run_process(*command))
 
 
 def duration(seconds):

@@ -13,7 +13,7 @@ import jax.numpy as jnp
 import scipy.special
 import torch
 import torch.nn.functional as F
-from harness import best_times, duration, print_table, ratio, run_process
+from harness import best_process, best_times, duration, print_table, ratio
 
 import taylorcert as tc
 from taylorcert.kernels.tensors import to_array
@@ -198,7 +198,7 @@ def startup(shapes):
     call = "; import taylorcert as tc; tc.taylor_softmax(x, 4)"
 
     def best(code):
-        return min(run_process(sys.executable, "-c", code) for _ in range(5))
+        return best_process(sys.executable, "-c", code)
 
     rows = []
     for count in (32, 102400):

@@ -103,7 +103,7 @@ def test_no_goal_survives_negation(name):
 
 
 def test_a_true_statement_without_a_proof_is_undecided():
-    claim = with_goal("positivity", 0, gt(f(even0, x), -(x**2))).check()
+    claim = with_goal("derivative", 0, eq(df(2, x), 1 + x)).check()
     assert claim.verdict is Verdict.UNDECIDED
 
 
