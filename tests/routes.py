@@ -9,9 +9,10 @@ import numpy as np
 import torch
 
 import taylorcert as tc
+from taylorcert.audit.frameworks import Torch
 from taylorcert.kernels import on_numpy, on_torch
 from taylorcert.kernels.fused import arrange, launch
-from taylorcert.kernels.tensors import to_array, to_tensor
+from taylorcert.kernels.tensors import to_array
 
 # "torch-float32" is the arithmetic of a GPU, run on the CPU.
 ROUTES = ["scalar", "vector", "portable", "torch", "torch-portable", "torch-float32", "jax"]
@@ -30,7 +31,7 @@ def function_for(order, monotone=False, log=False):
 
 
 def _forget_plans():
-    for cached in (arrange._plan, launch.launcher, on_numpy._float_type):
+    for cached in (arrange.plan, launch.launcher, on_numpy._float_type):
         cached.cache_clear()
 
 
@@ -56,7 +57,7 @@ def taking(route):
 def call(route, function, x, **options):
     with taking(route):
         if route.startswith("torch"):
-            return to_array(function(to_tensor(x.copy()), **options))
+            return to_array(function(Torch().wrap(x.copy()), **options))
         if route == "jax":
             with jax.enable_x64(x.dtype == np.float64):
                 return np.asarray(function(jnp.asarray(x), **options))

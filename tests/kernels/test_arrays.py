@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal, assert_array_max_
 from routes import ROUTES, call, function_for
 
 import taylorcert as tc
+from taylorcert.kernels.fused import threads
 
 FRAMEWORKS = ["scalar", "portable", "torch", "jax"]
 
@@ -62,8 +63,21 @@ def test_fused_and_portable_agree(shape, form):
     assert_allclose(*results, rtol=2**-23, atol=2**-23 if form[2] else 0)
 
 
+@pytest.mark.parametrize("classes", [*range(1, 19), 31, 32, 33, 3001, 4097])
+@pytest.mark.parametrize("rows", [1, 15, 16, 41])
+def test_every_layout_and_its_overlapping_end(rows, classes):
+    x = np.random.default_rng(0).normal(0, 3, (rows, classes)).astype(np.float32)
+    wide = x.astype(float)
+    assert_array_max_ulp(call("vector", tc.taylor_softmax, x), plain(wide, 1).astype(x.dtype), 1)
+    assert_array_max_ulp(tc.taylor_exp(x), (1 + wide + wide * wide / 2).astype(x.dtype), 1)
+
+
+@pytest.mark.parametrize("openmp", [True, False])
 @pytest.mark.parametrize("axis", [0, 1])
-def test_an_array_large_enough_for_threads(axis):
+def test_an_array_large_enough_for_threads(axis, openmp, monkeypatch):
+    monkeypatch.setattr(threads, "thread_limit", lambda: 3)
+    if not openmp:
+        monkeypatch.setattr(threads, "_torch_openmp", lambda: 0)
     x = np.random.default_rng(0).normal(0, 3, (1301, 1013)).astype(np.float32)
     x[700, 500] = np.nan
     expected = plain(x.astype(float), axis).astype(np.float32)

@@ -16,8 +16,9 @@ from programs import require
 from torch.testing import assert_close
 
 import taylorcert as tc
+from taylorcert.kernels import on_torch
 from taylorcert.kernels.fused import threads
-from taylorcert.torch import LogTaylorSoftmax, TaylorSoftmax, taylor_cross_entropy
+from taylorcert.torch import LogTaylorSoftmax, TaylorSoftmax, loss, taylor_cross_entropy
 
 X = torch.randn(6, 9, generator=torch.Generator().manual_seed(0)) * 4
 X[0, 0], X[1, 1] = -torch.inf, 1e30
@@ -56,6 +57,58 @@ def test_torch_compile_takes_the_whole_graph():
     assert_close(values_and_gradient(compiled), values_and_gradient(everything))
 
 
+@pytest.mark.parametrize("route", ["operators", "portable"])
+def test_compiled_code_meets_nan_huge_logits_odd_strides_and_bad_labels(route, monkeypatch):
+    def hard(x):
+        x = (x.double() * torch.tensor([1, 1e200, 1, 1, 1, 1], dtype=torch.float64)[:, None]).T
+        return (
+            tc.taylor_softmax(x[::2], 8, axis=0),
+            taylor_cross_entropy(x.T, LABELS, order=8, reduction="none"),
+            taylor_cross_entropy(x.T[2:], LABELS[2:], weight=torch.arange(9.0)),
+        )
+
+    expected = values_and_gradient(hard)
+    if route == "portable":  # As on a GPU.
+        for module in (on_torch, loss):
+            monkeypatch.setattr(module, "can_fuse_later", lambda *tensors: False)
+    torch.compiler.reset()
+    options = {"fullgraph": True, "backend": "aot_eager"}
+    with torch.profiler.profile() as profile:
+        assert_close(values_and_gradient(torch.compile(hard, **options)), expected)
+    used = {event.name for event in profile.events() if event.name.startswith("taylorcert::")}
+    assert len(used) == (3 if route == "operators" else 0)
+    assert torch.compile(taylor_cross_entropy, **options)(X, LABELS + 7).isnan()
+
+
+def test_the_operators_keep_their_promises_to_the_compiler():
+    x = X[2:].T.requires_grad_()
+    torch.library.opcheck(torch.ops.taylorcert.weights, (x, None, None, [0], 4, True, False))
+    torch.library.opcheck(torch.ops.taylorcert.weights, (x[::2], None, None, [], 4, False, False))
+
+
+def test_saved_tensors_may_come_back_with_other_strides():
+    torch.manual_seed(0)
+    x, labels = torch.randn(5, 3, 20, requires_grad=True), torch.randint(20, (3, 5))
+    expected = torch.autograd.grad(taylor_cross_entropy(x.permute(1, 2, 0).contiguous(), labels), x)
+    with torch.autograd.graph.saved_tensors_hooks(torch.Tensor.contiguous, lambda saved: saved):
+        value = taylor_cross_entropy(x.permute(1, 2, 0), labels)
+    assert_close(torch.autograd.grad(value, x), expected)
+
+
+def test_lazy_tensors_are_not_read_as_memory():
+    x = X[2:].clone().requires_grad_()
+    tc.taylor_softmax(x).sgn().sum().backward()  # Its gradient is a zero that has no memory.
+    assert not x.grad.any()
+    negated = torch.complex(X[2:], X[2:]).conj().imag
+    assert_close(tc.taylor_softmax(negated), tc.taylor_softmax(-X[2:]))
+
+
+def test_a_tensor_stays_resizable():
+    x = X.clone()
+    taylor_cross_entropy(x, LABELS) + tc.taylor_softmax(x, 64)
+    assert x.untyped_storage().resizable()
+
+
 def test_torch_compile_with_dynamic_shapes_as_the_very_first_call():
     run_python("""
         import torch, taylorcert as tc
@@ -84,6 +137,7 @@ def test_a_gradient_passes_through_vmap():
 
 def test_export_and_meta_tensors():
     exported = torch.export.export(TaylorSoftmax(order=4), (torch.zeros_like(X),))
+    assert "ops.taylorcert" not in exported.graph_module.code
     assert_close(exported.module()(X), tc.taylor_softmax(X, 4))
     assert tc.taylor_softmax(X.to("meta")).device.type == "meta"
     assert taylor_cross_entropy(X.to("meta"), LABELS.to("meta")).device.type == "meta"
@@ -93,10 +147,10 @@ def test_autocast():
     layer = torch.nn.Linear(9, 9)
     with torch.autocast("cpu", torch.bfloat16):
         logits = layer(X.clamp(-9, 9))
-        p, loss = tc.taylor_softmax(logits), taylor_cross_entropy(logits, LABELS)
-    assert (p.dtype, loss.dtype) == (torch.bfloat16, torch.float32)
-    assert_close(loss, taylor_cross_entropy(logits.float(), LABELS))
-    loss.backward()
+        p, value = tc.taylor_softmax(logits), taylor_cross_entropy(logits, LABELS)
+    assert (p.dtype, value.dtype) == (torch.bfloat16, torch.float32)
+    assert_close(value, taylor_cross_entropy(logits.float(), LABELS))
+    value.backward()
     assert layer.weight.grad.isfinite().all()
 
 
@@ -134,12 +188,16 @@ def test_torchs_thread_setting_is_obeyed_and_kept():
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
-def test_a_forked_child_computes_with_threads_of_its_own():
-    run_python("""
+@pytest.mark.parametrize(
+    "before",
+    ["work(2)", "import torch; work(2)", "import torch; torch.ones(2000, 2000).exp()"],
+)
+def test_a_forked_child_computes_with_threads_of_its_own(before):
+    run_python(f"""
         import multiprocessing, numpy as np, taylorcert as tc
         def work(order):
             return float(tc.taylor_softmax(np.ones((1024, 1024)), order).sum())
-        work(2)
+        {before}
         with multiprocessing.get_context("fork").Pool(2) as pool:
             assert pool.map_async(work, [2, 4]).get(120) == [1024, 1024]
     """)

@@ -27,6 +27,8 @@ def checked_order(order: Any) -> int:
 
 def checked_axes(axis: Axis, rank: int) -> tuple[int, ...]:
     """The axes to normalise over, ascending from 0. A scalar counts as one entry on one axis."""
+    if type(axis) is int and -rank <= axis < rank:
+        return (axis % rank,)
     if axis is None:
         return tuple(range(rank))
     size = max(rank, 1)

@@ -84,8 +84,12 @@ X_STAR_UP_FLOAT32 = {
 # small come last, so that no partial product underflows before the whole does.
 FACTORS: dict[int, tuple[tuple[float, float], ...]] = {
     1: (),
-    2: ((_h("-0x1.0000000000000p+0"), _h("0x1.0000000000000p+0")),),
-    3: ((_h("-0x1.6767d960c9da0p-1"), _h("0x1.a21be31c1b326p+1")),),
+    2: (
+        (_h("-0x1.0000000000000p+0"), _h("0x1.0000000000000p+0")),
+    ),
+    3: (
+        (_h("-0x1.6767d960c9da0p-1"), _h("0x1.a21be31c1b326p+1")),
+    ),
     4: (
         (_h("-0x1.150c924d3bbcfp-2"), _h("0x1.91879da490e20p+2")),
         (_h("-0x1.babcdb6cb110cp+0"), _h("0x1.949efb8f4cfe7p-1")),

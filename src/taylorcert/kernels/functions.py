@@ -76,7 +76,7 @@ def _framework(x: Array) -> Any:
     if isinstance(x, np.ndarray):
         return on_numpy
     if "torch" in sys.modules and isinstance(x, sys.modules["torch"].Tensor):
-        from taylorcert.kernels import on_torch
+        import taylorcert.kernels.on_torch as on_torch  # Quicker than `from`, on every call.
 
         return on_torch
     if "jax" in sys.modules and isinstance(x, sys.modules["jax"].Array):

@@ -1,6 +1,6 @@
 """The kernels on NumPy arrays and lists: fused where numba is installed, otherwise portable."""
 
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from taylorcert.kernels.arguments import (
 )
 from taylorcert.kernels.arithmetic import Array, Form, is_masked
 from taylorcert.kernels.constants import LARGEST
-from taylorcert.kernels.fused.arrange import apply
+from taylorcert.kernels.fused.arrange import laid_out, plan
 from taylorcert.kernels.fused.launch import available
 
 _BATCH = 1 << 15  # Elements that the portable kernels take at a time: they make many temporaries.
@@ -24,25 +24,34 @@ _BATCH = 1 << 15  # Elements that the portable kernels take at a time: they make
 
 def normalise(x: Array, axis: Axis, where: Array, form: Form) -> np.ndarray:
     x, fused = _as_floats(x)
-    axes = checked_axes(axis, x.ndim)
+    if type(axis) is not int:
+        axis = checked_axes(axis, x.ndim) or None
     if where is not None:
         where = broadcast_where(where, x.shape)
     if fused and x.size:
-        out, irregular = apply("normalise", form, axes, x, where)
+        out, irregular = _run("normalise", form, axis, x, fused, where)
         if irregular:
-            _fill_rows(out, x, where, axes, form, np.isnan(out).any(axes))
+            redo_irregular_rows(out, x, where, axis, form)
         return out
-    out = np.empty_like(x)
+    axes, out = checked_axes(axis, x.ndim), np.empty_like(x)
     if x.size:
         every_row = np.ones([n for each, n in enumerate(x.shape) if each not in axes], bool)
         _fill_rows(out, x, where, axes, form, every_row)
     return out
 
 
+def redo_irregular_rows(
+    out: np.ndarray, x: np.ndarray, where: Array, axis: Axis, form: Form
+) -> None:
+    """The fused kernel leaves them as NaN."""
+    axes = checked_axes(axis, x.ndim)
+    _fill_rows(out, x, where, axes, form, np.isnan(out).any(axes))
+
+
 def taylor_exp(x: Array, form: Form) -> np.ndarray:
     x, fused = _as_floats(x)
     if fused and x.size:
-        return apply("taylor_exp", form, (), x)[0]
+        return _run("taylor_exp", form, None, x, fused, None)[0]
     flat, out = x.ravel(), np.empty(x.size, x.dtype)
     with np.errstate(all="ignore"):
         for start in range(0, x.size, _BATCH):
@@ -58,12 +67,28 @@ def broadcast_where(where: Array, shape: tuple[int, ...]) -> np.ndarray:
     return where if where.shape == shape else np.broadcast_to(where, shape)
 
 
-def _as_floats(x: Array) -> tuple[np.ndarray, bool]:
-    """x as an array of native floats, and whether the fused kernels can take it."""
+def _run(
+    kernel: str, form: Form, axis: Axis, x: np.ndarray, dtype: str, where: np.ndarray | None
+) -> tuple[np.ndarray, bool]:
+    has_where = where is not None
+    launch, order, dense = plan(
+        kernel, form, axis, x.shape, x.strides, x.itemsize, dtype, has_where
+    )
+    if not dense:
+        x = _laid_out(x, order)
+    out = np.empty_like(x)
+    return out, launch(out, x, _laid_out(where, order)) if has_where else launch(out, x)
+
+
+_laid_out = partial(laid_out, np.ndarray.transpose, partial(np.asarray, order="C"))
+
+
+def _as_floats(x: Array) -> tuple[np.ndarray, str]:
+    """x as an array of native floats, and the dtype's name if the fused kernels can take it."""
     if type(x) is not np.ndarray:
         x = _as_array(x)
     dtype, fused = _float_type(x.dtype)
-    return x.astype(dtype, copy=False), fused
+    return x if x.dtype is dtype else x.astype(dtype, copy=False), fused
 
 
 def _as_array(x: Array) -> np.ndarray:
@@ -80,12 +105,13 @@ def _as_array(x: Array) -> np.ndarray:
 
 
 @cache
-def _float_type(dtype: np.dtype) -> tuple[np.dtype, bool]:
+def _float_type(dtype: np.dtype) -> tuple[np.dtype, str]:
     if dtype.kind in "biu":
         dtype = np.dtype(np.float64)
     if dtype.name not in LARGEST:
         raise unsupported(dtype)
-    return dtype if dtype.isnative else dtype.newbyteorder(), available(dtype.name)
+    native = dtype if dtype.isnative else dtype.newbyteorder()
+    return native, dtype.name if available(dtype.name) else ""
 
 
 def _fill_rows(

@@ -1,5 +1,6 @@
-"""The kernels on torch tensors: fused in eager mode on the CPU, otherwise portable."""
+"""The kernels on torch tensors: fused on the CPU, eager or compiled, and otherwise portable."""
 
+from functools import partial
 from typing import Any
 
 import array_api_compat.torch as xp
@@ -9,15 +10,18 @@ from torch import Tensor
 from taylorcert.kernels import on_numpy, portable
 from taylorcert.kernels.arguments import Axis, check_where, checked_axes
 from taylorcert.kernels.arithmetic import Array, Form, is_masked
-from taylorcert.kernels.fused.arrange import apply
+from taylorcert.kernels.fused.arrange import plan
 from taylorcert.kernels.tensors import (
     DTYPE_NAMES,
     can_fuse,
+    can_fuse_later,
     gradient_by_autograd,
+    gradient_in_operator,
+    laid_out,
     may_differentiate,
     result_type,
+    strided_like,
     to_array,
-    to_tensor,
     widened,
 )
 
@@ -52,11 +56,13 @@ def _detach(x: Tensor) -> Tensor:
 
 
 def _dispatch(x: Tensor, where: Tensor | None, axes: _Axes, form: Form) -> Tensor:
-    if not can_fuse(x, where):
-        return _portable(x, where, axes, form)
-    if x.requires_grad and torch.is_grad_enabled():
-        return _Fused.apply(x, where, axes, form)
-    return _fused(x, where, axes, form)
+    if can_fuse(x, where):
+        if x.requires_grad and torch.is_grad_enabled():
+            return _Fused.apply(x, where, axes, form)
+        return _fused(x, where, axes, form)
+    if can_fuse_later(x, where) and x.ndim:
+        return _operator(x, where, None, list(axes or ()), *form)
+    return _portable(x, where, axes, form)
 
 
 def _portable(x: Tensor, where: Tensor | None, axes: _Axes, form: Form) -> Tensor:
@@ -69,11 +75,40 @@ def _portable(x: Tensor, where: Tensor | None, axes: _Axes, form: Form) -> Tenso
     return result.to(dtype)
 
 
+def _run(
+    x: Tensor, where: Tensor | None, upstream: Tensor | None, axes: _Axes, form: Form
+) -> tuple[Tensor, bool]:
+    """The values, or the gradient given `upstream`, and whether a row was irregular."""
+    has_where, has_upstream = where is not None, upstream is not None
+    kernel = "taylor_exp" if axes is None else "normalise_backward" if has_upstream else "normalise"
+    launch, order, dense = plan(
+        kernel,
+        form,
+        axes or None,
+        x.shape,
+        x.stride(),
+        1,
+        DTYPE_NAMES[x.dtype],
+        has_where,
+        has_upstream,
+    )
+    if not dense:
+        x = laid_out(x, order)
+    out = torch.empty_like(x)
+    if not (has_where or has_upstream):
+        return out, launch(out, x)
+    return out, launch(
+        out, x, *[laid_out(each, order) for each in (where, upstream) if each is not None]
+    )
+
+
 def _fused(x: Tensor, where: Tensor | None, axes: _Axes, form: Form) -> Tensor:
-    if axes is None:
-        return to_tensor(on_numpy.taylor_exp(to_array(x), form))
-    mask = None if where is None else where.numpy()
-    return to_tensor(on_numpy.normalise(to_array(x), axes or None, mask, form))
+    out, irregular = _run(x, where, None, axes, form)
+    if irregular:
+        # On copies, since a tensor that has been shown to NumPy can never be resized.
+        mask = None if where is None else to_array(where.clone())
+        on_numpy.redo_irregular_rows(to_array(out), to_array(x.clone()), mask, axes or None, form)
+    return out
 
 
 class _Fused(torch.autograd.Function):
@@ -86,13 +121,48 @@ class _Fused(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor, None, None, None]:
         (x, where), (axes, form) = ctx.saved_tensors, ctx.options
-        if can_fuse(upstream) and not torch.is_grad_enabled():
-            kernel = "taylor_exp" if axes is None else "normalise_backward"
-            mask = None if where is None else where.numpy()
-            gradient, irregular = apply(
-                kernel, form, axes or (), to_array(x), mask, to_array(upstream)
-            )
+        if can_fuse(x, where, upstream) and not torch.is_grad_enabled():
+            gradient, irregular = _run(x, where, upstream, axes, form)
             if not irregular:
-                return to_tensor(gradient), None, None, None
+                return gradient, None, None, None
         slow = gradient_by_autograd(lambda x: _portable(x, where, axes, form), x, upstream)
         return slow, None, None, None
+
+
+@torch.library.custom_op("taylorcert::weights", mutates_args=())
+def _operator(
+    x: Tensor,
+    where: Tensor | None,
+    upstream: Tensor | None,
+    dims: list[int],
+    order: int,
+    monotone: bool,
+    log: bool,
+) -> Tensor:
+    """What torch.compile calls: the values, or the gradient given `upstream`."""
+    axes, form = tuple(dims) or None, Form(order, monotone, log)
+    if x.numel() == 0:
+        return torch.empty_like(x)
+    if upstream is None:
+        return strided_like(x, _fused(x, where, axes, form))
+    gradient, irregular = _run(x, where, upstream, axes, form)
+    if irregular:
+        gradient = gradient_in_operator(lambda x: _portable(x, where, axes, form), x, upstream)
+    return strided_like(x, gradient)
+
+
+def _remember(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
+    ctx.save_for_backward(*inputs[:2])
+    ctx.options = inputs[3:]
+
+
+def _operator_backward(ctx: Any, upstream: Tensor) -> tuple[Tensor | None, ...]:
+    (x, where), (dims, *form) = ctx.saved_tensors, ctx.options
+    if torch.is_grad_enabled():
+        twin = partial(_portable, where=where, axes=tuple(dims) or None, form=Form(*form))
+        return gradient_by_autograd(twin, x, upstream), *[None] * 6
+    return _operator(x, where, upstream, dims, *form), *[None] * 6
+
+
+_operator.register_fake(lambda x, *others: torch.empty_like(x))
+_operator.register_autograd(_operator_backward, setup_context=_remember)

@@ -1,6 +1,8 @@
-"""What the torch kernels need to know about a tensor, and its memory as a NumPy array."""
+"""What the torch kernels need to know about a tensor, and ways to its memory."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import ml_dtypes
 import numpy as np
@@ -8,7 +10,8 @@ import torch
 from torch import Tensor
 from torch.autograd import forward_ad
 
-from taylorcert.kernels.arguments import unsupported
+from taylorcert.kernels import arguments
+from taylorcert.kernels.fused import arrange
 from taylorcert.kernels.fused.launch import available
 
 DTYPE_NAMES = {
@@ -17,13 +20,23 @@ DTYPE_NAMES = {
     torch.float32: "float32",
     torch.float64: "float64",
 }
+_FUSED_DTYPES = {dtype for dtype, name in DTYPE_NAMES.items() if available(name)}
+_PLAIN = (Tensor, torch.nn.Parameter)
+
+# torch has no public way to ask these.
+_is_transforming = torch._C._are_functorch_transforms_active
+_is_jit_tracing = torch._C._is_tracing
+_dispatch_modes = torch._C._len_torch_dispatch_stack
+_has_storage = torch._C._has_storage
+
+laid_out = partial(arrange.laid_out, Tensor.permute, Tensor.contiguous)
 
 
 def result_type(x: Tensor) -> torch.dtype:
     if x.dtype in DTYPE_NAMES:
         return x.dtype
     if x.is_floating_point() or x.is_complex():
-        raise unsupported(x.dtype)
+        raise arguments.unsupported(x.dtype)
     return torch.get_default_dtype()
 
 
@@ -36,34 +49,49 @@ def is_traced() -> bool:
     """Whether a compiler or a transformation is watching, so that values cannot be read."""
     return (
         torch.compiler.is_compiling()
-        or torch.jit.is_tracing()
-        or torch._C._are_functorch_transforms_active()
-        or torch._C._len_torch_dispatch_stack() > 0
+        or _is_jit_tracing()
+        or _is_transforming()
+        or _dispatch_modes() > 0
     )
 
 
 def may_differentiate(x: Tensor) -> bool:
     if torch.compiler.is_compiling():
-        return x.requires_grad or torch._C._are_functorch_transforms_active()
-    return (x.requires_grad and torch.is_grad_enabled()) or is_traced() or _in_forward_mode()
+        return x.requires_grad or _is_transforming()
+    return (
+        (x.requires_grad and torch.is_grad_enabled())
+        or is_traced()
+        or forward_ad._current_level >= 0
+    )
 
 
 def can_fuse(x: Tensor, *others: Tensor | None) -> bool:
-    """Whether the fused kernels may read these tensors' memory behind torch's back."""
-    if is_traced() or _in_forward_mode():
+    """Whether the fused kernels may read these tensors' memory now, behind torch's back."""
+    if is_traced() or forward_ad._current_level >= 0 or x.dtype not in _FUSED_DTYPES:
         return False
     for each in (x, *others):
-        if each is not None and not (type(each) in _PLAIN and each.is_cpu and _has_memory(each)):
+        # Batched gradients have no storage, and lazy zeros and negations none that says so.
+        if each is not None and not (
+            type(each) in _PLAIN
+            and each.is_cpu
+            and _has_storage(each)
+            and each.data_ptr()
+            and not each.is_neg()
+        ):
             return False
-    return x.dtype in DTYPE_NAMES and x.numel() > 0 and available(DTYPE_NAMES[x.dtype])
+    return x.numel() > 0
 
 
-_PLAIN = (Tensor, torch.nn.Parameter)
-_has_memory = torch._C._has_storage  # The batched gradients of gradcheck and jacobian have none.
+def can_fuse_later(x: Tensor, *others: Tensor | None) -> bool:
+    """Whether torch.compile may be given an operator that runs the fused kernels.
 
-
-def _in_forward_mode() -> bool:
-    return forward_ad._current_level >= 0
+    An exported graph may not: it has to run without this package.
+    """
+    if not torch.compiler.is_dynamo_compiling() or torch.compiler.is_exporting():
+        return False
+    if _is_transforming() or forward_ad._current_level >= 0 or x.dtype not in _FUSED_DTYPES:
+        return False
+    return all(each is None or (type(each) in _PLAIN and each.is_cpu) for each in (x, *others))
 
 
 def to_array(x: Tensor) -> np.ndarray:
@@ -72,10 +100,11 @@ def to_array(x: Tensor) -> np.ndarray:
     return x.numpy(force=True)
 
 
-def to_tensor(array: np.ndarray) -> Tensor:
-    if array.dtype == ml_dtypes.bfloat16:
-        return torch.from_numpy(array.view(np.int16)).view(torch.bfloat16)
-    return torch.from_numpy(array)
+def strided_like(x: Tensor, result: Tensor) -> Tensor:
+    """`result` with the strides of `empty_like(x)`, which an operator has promised the compiler."""
+    if result.stride() == x.stride():
+        return result
+    return torch.empty_like(x).copy_(result)
 
 
 def gradient_by_autograd(
@@ -85,3 +114,12 @@ def gradient_by_autograd(
     differentiable = torch.is_grad_enabled()
     with torch.enable_grad():
         return torch.autograd.grad(function(x), x, upstream, create_graph=differentiable)[0]
+
+
+def gradient_in_operator(
+    function: Callable[[Tensor], Tensor], x: Tensor, upstream: Tensor
+) -> Tensor:
+    """The same inside an operator, where autograd is switched off for the calling thread."""
+    with ThreadPoolExecutor(1) as pool:
+        leaf = x.detach().requires_grad_()
+        return pool.submit(gradient_by_autograd, function, leaf, upstream).result().detach()

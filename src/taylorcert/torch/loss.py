@@ -5,10 +5,11 @@ from torch import Tensor
 
 from taylorcert.errors import InputError
 from taylorcert.kernels.arguments import DtypeError
-from taylorcert.kernels.tensors import can_fuse, result_type
+from taylorcert.kernels.tensors import can_fuse, can_fuse_later, result_type
+from taylorcert.torch.compiled_loss import compiled_loss
 from taylorcert.torch.fused_loss import fused_loss
-from taylorcert.torch.options import checked_options
-from taylorcert.torch.portable_loss import portable_loss
+from taylorcert.torch.options import Options, checked_options
+from taylorcert.torch.portable_loss import check_labels, portable_loss
 
 
 def taylor_cross_entropy(
@@ -38,12 +39,22 @@ def taylor_cross_entropy(
     dtype = result_type(input)
     if dtype.itemsize == 2 and torch.is_autocast_enabled(input.device.type):
         dtype = torch.float32  # As F.cross_entropy does.
-    learnt = target.requires_grad or (weight is not None and weight.requires_grad)
-    loss = fused_loss if not learnt and can_fuse(input, target, weight) else portable_loss
     if input.ndim > 1:
-        return loss(input, target, weight, options, dtype)
+        return _batched(input, target, weight, options, dtype)
     batch_of_one = target[None] if target.is_floating_point() else target.reshape(1)
-    return loss(input[None], batch_of_one, weight, options, dtype).reshape(())
+    return _batched(input[None], batch_of_one, weight, options, dtype).reshape(())
+
+
+def _batched(
+    logits: Tensor, target: Tensor, weight: Tensor | None, options: Options, dtype: torch.dtype
+) -> Tensor:
+    if not (target.requires_grad or (weight is not None and weight.requires_grad)):
+        if can_fuse(logits, target, weight):
+            return fused_loss(logits, target, weight, options, dtype)
+        if can_fuse_later(logits, target, weight):
+            return compiled_loss(logits, target, weight, options, dtype)
+    check_labels(logits, target, options)
+    return portable_loss(logits, target, weight, options, dtype)
 
 
 def _check_tensors(logits: Tensor, target: Tensor, weight: Tensor | None, margin: float) -> None:

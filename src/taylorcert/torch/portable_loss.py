@@ -16,6 +16,20 @@ class LabelError(InputError, IndexError):
     """A label that names no class. torch raises IndexError for one."""
 
 
+def check_labels(logits: Tensor, target: Tensor, options: Options) -> None:
+    """Refuse a label that is out of range, where values can be read. Elsewhere its loss is NaN."""
+    if target.is_floating_point() or is_traced() or target.is_meta:
+        return
+    if (invalid := _is_invalid(logits, target, options)).any():
+        label = target[invalid][0].item()
+        raise LabelError(f"label {label} is out of range for {logits.shape[1]} classes")
+
+
+def _is_invalid(logits: Tensor, target: Tensor, options: Options) -> Tensor:
+    labels = target.long()
+    return (labels != options.ignore_index) & ((labels < 0) | (labels >= logits.shape[1]))
+
+
 def portable_loss(
     logits: Tensor, target: Tensor, weight: Tensor | None, options: Options, dtype: torch.dtype
 ) -> Tensor:
@@ -30,16 +44,11 @@ def portable_loss(
 
     labels = target.long().unsqueeze(1)
     counted = labels != options.ignore_index
-    invalid = counted & ((labels < 0) | (labels >= x.shape[1]))
-    if not (is_traced() or labels.is_meta) and invalid.any():
-        raise LabelError(
-            f"label {labels[invalid][0].item()} is out of range for {x.shape[1]} classes"
-        )
     classes = torch.arange(x.shape[1], device=x.device).reshape(by_class)
     wanted = ((labels == classes) & counted).to(x.dtype)
     # An ignored row is a fully masked one, so whatever it holds adds nothing to the gradient.
     losses = _row_losses(x - options.margin * wanted, keep & counted, wanted, class_weight, options)
-    losses = losses * torch.where(invalid.squeeze(1), math.nan, 1.0)
+    losses = losses * torch.where(_is_invalid(logits, target, options), math.nan, 1.0)
     return _reduced(losses, (wanted * class_weight).sum(), options).to(dtype)
 
 

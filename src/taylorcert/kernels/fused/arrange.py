@@ -1,57 +1,68 @@
-"""Running a fused kernel on NumPy arrays of any shape and strides."""
+"""Fitting NumPy arrays and torch tensors of any shape and strides to the fused kernels."""
 
+from collections.abc import Callable
 from functools import lru_cache
-from math import prod
+from math import inf, prod
 
-import numpy as np
+from taylorcert.kernels.arguments import Axis, checked_axes
+from taylorcert.kernels.arithmetic import Array, Form
+from taylorcert.kernels.fused.launch import Launcher, Shape, launcher
 
-from taylorcert.kernels.arithmetic import Form
-from taylorcert.kernels.fused.launch import Launcher, launcher
+Integers = tuple[int, ...]
 
 
-def apply(
-    kernel: str,
-    form: Form,
-    axes: tuple[int, ...],
-    x: np.ndarray,
-    where: np.ndarray | None = None,
-    upstream: np.ndarray | None = None,
-) -> tuple[np.ndarray, bool]:
-    """The kernel's output, laid out in memory like x, and whether a row was irregular.
+def fold(
+    axes: Integers, shape: Integers, strides: Integers, unit: int
+) -> tuple[Shape, Integers, bool]:
+    """The array as (outer, classes, inner), its axes in that order, and whether it is dense so.
 
-    `where` and `upstream` have the shape of x. With no `axes`, the kernel is elementwise.
+    The strides count `unit` for each element.
     """
-    order, launch = _plan(
-        kernel, form, axes, x.shape, x.strides, x.dtype, where is not None, upstream is not None
+    # In memory order, a transposed array needs no copy.
+    order = sorted(range(len(shape)), key=lambda each: -(abs(strides[each]) or inf))
+    first = min(map(order.index, axes), default=0)
+    if set(order[first : first + len(axes)]) != set(axes):
+        order.sort(key=lambda each: each in axes)
+        first = len(shape) - len(axes)
+    sizes, stop = [shape[each] for each in order], first + len(axes)
+    dense = all(
+        shape[each] == 1 or strides[each] == unit * prod(sizes[place + 1 :])
+        for place, each in enumerate(order)
     )
-    inputs = [each for each in (x, where, upstream) if each is not None]
-    if order:
-        inputs = [each.transpose(order) for each in inputs]
-    out = np.empty(inputs[0].shape, x.dtype)
-    irregular = launch(out.ravel(), *[each.ravel() for each in inputs])
-    return out.transpose(np.argsort(order)) if order else out, irregular
+    return (prod(sizes[:first]), prod(sizes[first:stop]), prod(sizes[stop:])), tuple(order), dense
 
 
 @lru_cache(maxsize=4096)
-def _plan(
+def plan(
     kernel: str,
     form: Form,
-    axes: tuple[int, ...],
-    shape: tuple[int, ...],
-    strides: tuple[int, ...],
-    dtype: np.dtype,
+    axis: Axis,
+    shape: Integers,
+    strides: Integers,
+    unit: int,
+    dtype: str,
     has_where: bool,
-    has_upstream: bool,
-) -> tuple[list[int] | None, Launcher]:
-    """The transposition to apply, if any, and the launcher for the result."""
-    # In memory order, a transposed array needs no copy.
-    order = sorted(range(len(shape)), key=lambda axis: -(abs(strides[axis]) or np.inf))
-    first = min(map(order.index, axes), default=0)
-    if set(order[first : first + len(axes)]) != set(axes):
-        order.sort(key=lambda axis: axis in axes)
-        first = len(shape) - len(axes)
-    sizes, stop = [shape[axis] for axis in order], first + len(axes)
-    folded = prod(sizes[:first]), prod(sizes[first:stop]), prod(sizes[stop:])
-    arrays = [("out", dtype.name), ("x", dtype.name)]
-    arrays += [("where", "bool")] * has_where + [("upstream", dtype.name)] * has_upstream
-    return order if order != sorted(order) else None, launcher(kernel, form, folded, tuple(arrays))
+    has_upstream: bool = False,
+) -> tuple[Launcher, Integers, bool]:
+    """As `fold`, with a launcher of (out, x, where?, upstream?), each `laid_out` in that order."""
+    folded, order, dense = fold(checked_axes(axis, len(shape)), shape, strides, unit)
+    arrays = [("out", dtype), ("x", dtype)]
+    arrays += [("where", "bool")] * has_where + [("upstream", dtype)] * has_upstream
+    return launcher(kernel, form, folded, tuple(arrays)), order, dense
+
+
+def laid_out(
+    permute: Callable[[Array, Integers], Array],
+    contiguous: Callable[[Array], Array],
+    array: Array,
+    order: Integers,
+) -> Array:
+    """The same values, dense in memory with the axes in this order. Copies only if it must."""
+    if order == (back := inverse(order)) == tuple(range(len(order))):
+        return contiguous(array)
+    return permute(contiguous(permute(array, order)), back)
+
+
+@lru_cache
+def inverse(order: Integers) -> Integers:
+    return tuple(sorted(range(len(order)), key=order.__getitem__))

@@ -1,23 +1,25 @@
-"""Running a fused kernel on flat NumPy arrays: the choice of layout, scratch space and threads."""
+"""Running a fused kernel on dense arrays: the choice of layout, scratch space and threads."""
 
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from importlib.util import find_spec
+from typing import Any
 
 import numpy as np
 
 from taylorcert.kernels.arithmetic import Form
-from taylorcert.kernels.fused.threads import run_together, thread_limit
+from taylorcert.kernels.fused.threads import MIN_SHARE, run_together
 from taylorcert.kernels.fused.variant import MAX_LANES, Layout, Variant
 
 Shape = tuple[int, int, int]  # (outer, classes, inner)
 Launcher = Callable[..., bool]
 
 # Heuristics, in elements.
-_SMALL = 1 << 10  # Up to here one scalar kernel serves every shape, which saves compiling.
-_GRAIN = 1 << 14  # What a thread claims at a time.
-_PER_THREAD = 1 << 17  # Less than this does not repay waking a thread.
+_SMALL = 1 << 8  # Up to here one scalar kernel serves every shape, which saves compiling.
+_FLAT_TILE = 1 << 12
+_GRAIN = 1 << 13  # The least that a thread claims at a time.
 _MAX_SCRATCH = 1 << 17  # Past this, weights are computed twice instead of kept.
+_MAX_CHEAP_SCRATCH = 3000  # The lowest orders are quicker to compute than to fetch from L2.
 
 _ONE_PASS = ("taylor_exp", "loss_backward")
 
@@ -35,34 +37,40 @@ def available(dtype: str) -> bool:
 def launcher(
     kernel: str, form: Form, shape: Shape, arrays: tuple[tuple[str, str], ...]
 ) -> Launcher:
-    """A function of the flat arrays that `arrays` names. It returns whether a row was irregular."""
+    """A function of the dense arrays that `arrays` names. It says if a row was irregular."""
     outer, classes, inner = shape
-    layout = _layout(shape)
-    rows_a_tile = layout.lanes if layout.kind == "across" else 1
-    tiles, tile_size = outer * -(-inner // rows_a_tile), classes * rows_a_tile
-    grain = max(1, _GRAIN // tile_size)
-    threads = min(tiles, tiles * tile_size // _PER_THREAD)
+    elements = outer * classes * inner
+    layout = _layout(shape, elementwise=kernel == "taylor_exp")
+    if layout.kind == "flat":
+        classes, inner = min(elements, _FLAT_TILE), elements
+        tiles, tile_size = -(-elements // classes), classes
+    elif layout.kind == "row":
+        tiles, tile_size = outer, classes
+    else:
+        outer, inner = (1, outer) if layout.kind == "short" else (outer, inner)
+        tiles, tile_size = outer * -(-inner // layout.lanes), classes * layout.lanes
+    cheap = form.order in (2, 4) and not form.log
     scratch = (
         kernel not in _ONE_PASS
         and layout.kind != "short"
         and layout.lanes > 1
-        and tile_size <= _MAX_SCRATCH
+        and tile_size <= (_MAX_CHEAP_SCRATCH if cheap else _MAX_SCRATCH)
     )
     compiled = _compiled(
         Variant(kernel, form, layout, arrays + (("scratch", "float64"),) * scratch)
     )
+    grain = max(1, _GRAIN // tile_size, tiles // 64)
+    room = tile_size + 2 * MAX_LANES  # With room to align it, and for a last overlapping vector.
+    sizes = np.array([grain, tiles, classes, inner, room], np.int64)
 
-    def work(ticket: np.ndarray, data: tuple[np.ndarray, ...]) -> bool:
-        own = (*data, np.empty(tile_size)) if scratch else data
-        return compiled(ticket, grain, tiles, classes, inner, own)
+    def work(data: tuple[Any, ...], team: np.ndarray | None, threads: int) -> bool:
+        if scratch:
+            return compiled(sizes, team, *data, np.empty(threads * room))
+        return compiled(sizes, team, *data)
 
-    def launch(*data: np.ndarray) -> bool:
-        ticket = np.zeros(1, np.int64)
-        if threads <= 1:
-            return work(ticket, data)
-        return run_together(lambda: work(ticket, data), min(threads, thread_limit()))
-
-    return launch
+    if elements >= 2 * MIN_SHARE:
+        return lambda *data: run_together(partial(work, data), elements, tiles)
+    return (lambda *data: work(data, None, 1)) if scratch else partial(compiled, sizes, None)
 
 
 @cache
@@ -72,10 +80,15 @@ def _compiled(variant: Variant) -> Callable[..., bool]:
     return compile_kernel(variant)
 
 
-def _layout(shape: Shape) -> Layout:
+def _layout(shape: Shape, elementwise: bool) -> Layout:
     outer, classes, inner = shape
-    if outer * classes * inner <= _SMALL:
+    elements = outer * classes * inner
+    if elementwise:
+        return Layout("flat", MAX_LANES if elements >= MAX_LANES else 1)
+    if elements <= _SMALL or (inner == 1 and max(outer, classes) < MAX_LANES):
         return Layout("across", 1)
     if inner > 1:
         return Layout("across", min(inner, MAX_LANES))
-    return Layout("short", classes) if classes <= MAX_LANES else Layout("row", MAX_LANES)
+    if classes <= MAX_LANES <= outer:
+        return Layout("short", MAX_LANES, classes)
+    return Layout("row", MAX_LANES)

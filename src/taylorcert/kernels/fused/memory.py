@@ -13,6 +13,7 @@ from taylorcert.kernels.fused.simd import (
     where,
 )
 
+_CACHE_LINE = 64
 _ELEMENTS = {
     "float16": ir.HalfType(),
     "bfloat16": INT16,
@@ -28,8 +29,29 @@ class Memory:
         self.builder, self.dtype, self.element = builder, dtype, _ELEMENTS[dtype]
         self.pointer = builder.bitcast(pointer, self.element.as_pointer())
 
+    @classmethod
+    def on_stack(cls, builder: ir.IRBuilder, dtype: str, count: int) -> "Memory":
+        with builder.goto_entry_block():
+            space = builder.alloca(ir.ArrayType(_ELEMENTS[dtype], count))
+        space.align = _CACHE_LINE
+        return cls(builder, space, dtype)
+
+    def aligned(self, offset: Value) -> "Memory":
+        """The memory from the first whole cache line after `offset`."""
+        address = offset.like(self.builder.ptrtoint(self._address(offset, 1), INT64))
+        line = (address + (_CACHE_LINE - 1)) & -_CACHE_LINE
+        return Memory(
+            self.builder, self.builder.inttoptr(line.scalar(), self.pointer.type), self.dtype
+        )
+
+    def load_raw(self, offset: Value, lanes: int) -> Value:
+        return offset.like(self.builder.load(self._address(offset, lanes), align=1))
+
+    def store_raw(self, offset: Value, value: Value) -> None:
+        self.builder.store(value.ir, self._address(offset, value.lanes), align=1)
+
     def load(self, offset: Value, lanes: int) -> Value:
-        raw = offset.like(self.builder.load(self._address(offset, lanes), align=1))
+        raw = self.load_raw(offset, lanes)
         if self.dtype == "bool":
             return ~raw.equals(0)
         if self.dtype == "bfloat16":
@@ -46,7 +68,14 @@ class Memory:
             bits = value.cast("bitcast", INT32)
             to_even = (bits + 0x7FFF + ((bits >> 16) & 1)) >> 16
             value = where(value.equals(value), to_even, 0x7FC0).cast("trunc", INT16)
-        self.builder.store(value.ir, self._address(offset, value.lanes), align=1)
+        self.store_raw(offset, value)
+
+    def prefetch(self, offset: Value, to_write: bool) -> None:
+        """A hint, which is harmless past the end of the array."""
+        address = self.builder.bitcast(self._address(offset, 1), INT8.as_pointer())
+        signature = ir.FunctionType(ir.VoidType(), [address.type, INT32, INT32, INT32])
+        hint = self.builder.module.declare_intrinsic("llvm.prefetch", [address.type], signature)
+        self.builder.call(hint, [address, INT32(int(to_write)), INT32(3), INT32(1)])
 
     def _address(self, offset: Value, lanes: int) -> ir.Value:
         address = self.builder.gep(self.pointer, [offset.scalar()])

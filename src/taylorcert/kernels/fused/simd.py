@@ -1,4 +1,4 @@
-"""SIMD values for numba intrinsics: Python operators that emit LLVM instructions.
+"""SIMD values: Python operators that emit LLVM instructions.
 
 A kernel is ordinary Python that runs once, at compile time. So constants fold, loops over factors
 unroll, and `arithmetic` runs here unchanged. LLVM maps the vectors onto whatever the CPU has.
@@ -85,8 +85,13 @@ class Value:
 
     def shuffled(self, lanes: Sequence[int], padding: float = 0) -> "Value":
         """The given lanes; those past the last hold `padding`."""
-        chosen = self.vector([min(lane, self.lanes) for lane in lanes], INT32)
-        return self.like(self.builder.shuffle_vector(self.ir, self.filled(padding).ir, chosen.ir))
+        return self.mixed(self.filled(padding), [min(lane, self.lanes) for lane in lanes])
+
+    def mixed(self, other: "Value", lanes: Sequence[int]) -> "Value":
+        """The given lanes of this vector followed by the other."""
+        return self.like(
+            self.builder.shuffle_vector(self.ir, other.ir, self.vector(lanes, INT32).ir)
+        )
 
     def halves(self, padding: float) -> tuple["Value", "Value"]:
         half = 1 << ((self.lanes - 1).bit_length() - 1)

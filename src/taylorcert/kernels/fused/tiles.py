@@ -1,6 +1,6 @@
-"""Walking an array a tile at a time, so that each kernel is written once for every layout.
+"""A tile of an array, so that each kernel is written once for every layout.
 
-A tile is one row, or in the "across" layout one row to each lane. A length that is no multiple of
+A tile is one row, or one row to each lane. A length that is no multiple of
 the lanes ends with a vector that overlaps the one before it, so nothing reads past an array.
 """
 
@@ -16,7 +16,6 @@ from taylorcert.kernels.fused.simd import (
     Variable,
     counting,
     maximum,
-    minimum,
     when,
     where,
 )
@@ -31,30 +30,30 @@ class Step(NamedTuple):
     fresh: Value | None = None  # In an overlapping vector, the lanes not yet seen.
 
 
+class Place(NamedTuple):
+    """Where a tile lies in the arrays."""
+
+    start: Value
+    classes: Value
+    stride: Value  # From one class to the next.
+    row: Value  # The number of its first row.
+
+
 class Tile:
     def __init__(
-        self,
-        variant: Variant,
-        arrays: dict[str, Memory],
-        shape: tuple[Value, Value],
-        position: tuple[Value, Value],
-        irregular: Variable,
+        self, variant: Variant, arrays: dict[str, Memory], place: Place, irregular: Variable
     ) -> None:
         self.form, self.arrays, self.dtype = variant.form, arrays, arrays["x"].dtype
-        self.kind, self.lanes = variant.layout
+        self.lanes = variant.layout.lanes
+        self.across = variant.layout.kind in ("across", "short")  # Each lane has its own row.
         self.full = self.dtype == "float64"  # No spare precision.
-        self._classes, self._inner = shape
-        outer, column = position
-        self._start = outer * self._classes * self._inner + column
-        self._row = outer * self._inner + column
+        self._start, self._classes, self._inner, self._row = place
         self._irregular = irregular
 
     def steps(self) -> Iterator[Step]:
         """Emit a loop over the tile. The caller's loop body is emitted once for each yield."""
         zero = self._start.filled(0)
-        if self.kind == "short":
-            yield Step(self._start, zero)
-        elif self.kind == "across":
+        if self.across:
             with counting(zero, self._classes) as k:
                 yield Step(self._start + k * self._inner, k)
         else:
@@ -69,12 +68,14 @@ class Tile:
 
     def store(self, name: str, step: Step, value: Value) -> None:
         self.arrays[name].store(step.offset, value)
+        if not self.across:  # Passes alternate, so each fetches for the next to keep memory busy.
+            self.arrays["x"].prefetch(step.offset + self._classes, to_write=False)
 
     def load_by_class(self, name: str, step: Step) -> Value:
-        return self.arrays[name].load(step.first_class, 1 if self.kind == "across" else self.lanes)
+        return self.arrays[name].load(step.first_class, 1 if self.across else self.lanes)
 
     def load_by_row(self, name: str) -> Value:
-        return self.arrays[name].load(self._row, self.lanes if self.kind == "across" else 1)
+        return self.arrays[name].load(self._row, self.lanes if self.across else 1)
 
     def store_by_row(self, name: str, value: Value) -> None:
         self.arrays[name].store(self._row, value)
@@ -84,7 +85,7 @@ class Tile:
         return self.arrays[name].load(self._start.filled(0), 1)
 
     def is_class(self, step: Step, label: Value) -> Value:
-        if self.kind == "across":
+        if self.across:
             return label.equals(step.first_class)
         return self._lane_numbers().equals(label - step.first_class)
 
@@ -92,23 +93,24 @@ class Tile:
         self, compute: Callable[[Step], Value]
     ) -> tuple[Callable[[Step], Value], Callable[[Step], Value]]:
         """`compute` for a first pass, and a cheaper way to the same value for later ones."""
-        if self.kind != "short" and "scratch" not in self.arrays:
-            return compute, compute
-        held = self.variable(0.0)
+        scratch = self.arrays.get("scratch")
 
         def slot(step: Step) -> Value:
-            return step.first_class * (self.lanes if self.kind == "across" else 1)
+            if self.across:
+                return step.first_class * self.lanes
+            # An overlapping vector gets a whole slot: a load that spans two stores would stall.
+            return step.first_class if step.fresh is None else self._classes & -self.lanes
 
         def first(step: Step) -> Value:
-            held.value = value = compute(step)
-            if self.kind != "short":
-                self.arrays["scratch"].store(slot(step), value)
+            value = compute(step)
+            if scratch:
+                scratch.store(slot(step), value)
+            if "out" in self.arrays and not self.across:
+                self.arrays["out"].prefetch(step.offset, to_write=True)
             return value
 
         def again(step: Step) -> Value:
-            if self.kind == "short":
-                return held.value
-            return self.arrays["scratch"].load(slot(step), self.lanes)
+            return scratch.load(slot(step), self.lanes) if scratch else compute(step)
 
         return first, again
 
@@ -119,7 +121,7 @@ class Tile:
         peak = self.variable(-float("inf"))
         for step in self.steps():
             peak.value = maximum(of(step), peak.value)
-        return peak.value if self.kind == "across" else peak.value.fold(maximum, -float("inf"))
+        return peak.value if self.across else peak.value.fold(maximum, -float("inf"))
 
     def report(self, irregular: Value) -> None:
         """Tell the caller that some row needs the portable kernels."""
@@ -133,7 +135,7 @@ class Sum:
     """A sum along the rows of a tile; compensated for float64, which has no wider type."""
 
     def __init__(self, tile: Tile, compensated: bool = False) -> None:
-        self._along_lanes = tile.kind != "across"
+        self._along_lanes = not tile.across
         self._sum = tile.variable(-0.0)  # Adding -0 changes nothing, so the compiler can drop it.
         self._error = tile.variable(-0.0) if compensated and tile.full else None
 
@@ -156,21 +158,3 @@ class Sum:
             low, high = error.halves(-0.0)
             error = low + high + new_error
         return total + error
-
-
-def positions(
-    variant: Variant, first: Value, stop: Value, inner: Value
-) -> Iterator[tuple[Value, Value]]:
-    """Emit a loop over the tiles numbered first to stop, yielding (outer index, first column)."""
-    kind, lanes = variant.layout
-    if kind != "across":
-        with counting(first, stop) as outer:
-            yield outer, outer.filled(0)
-        return
-    per_outer = (inner + (lanes - 1)) // lanes
-    outer_index, column = Variable(first // per_outer), Variable(first % per_outer * lanes)
-    with counting(first, stop):
-        yield outer_index.value, minimum(column.value, inner - lanes)
-        wraps = column.value + lanes >= inner
-        outer_index.value += wraps.cast("zext", INT64)
-        column.value = where(wraps, 0, column.value + lanes)

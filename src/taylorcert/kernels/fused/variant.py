@@ -10,12 +10,14 @@ MAX_LANES = 16  # A cache line of float32, and enough independent work to hide l
 class Layout(NamedTuple):
     """How vectors lie in a contiguous array of shape (outer, classes, inner).
 
-    "row": along the classes, for inner = 1. "short": the same, one vector holding the whole row.
+    "row": along the classes, for inner = 1. "flat": along the whole array, which has no rows.
     "across": along `inner`, each lane in a row of its own. With one lane that fits any shape.
+    "short": for inner = 1 and few `classes`. The rows are transposed, and then taken as "across".
     """
 
     kind: str
     lanes: int
+    classes: int = 0
 
 
 class Variant(NamedTuple):
