@@ -61,7 +61,7 @@ def race(*calls):
     for call in calls:
         call()
     # The pause lets one library's idle threads stop spinning before the next is timed.
-    return best_times(*calls, seconds=0.3, pause=0.03)
+    return best_times(*calls, seconds=0.25, rounds=5, pause=0.02)
 
 
 def report(title, header, cases):

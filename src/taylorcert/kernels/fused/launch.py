@@ -9,7 +9,7 @@ import numpy as np
 
 from taylorcert.kernels.arithmetic import Form
 from taylorcert.kernels.fused.threads import MIN_SHARE, run_together
-from taylorcert.kernels.fused.variant import MAX_LANES, Layout, Variant
+from taylorcert.kernels.fused.variant import LANES, Layout, Variant
 
 Shape = tuple[int, int, int]  # (outer, classes, inner)
 Launcher = Callable[..., bool]
@@ -40,7 +40,7 @@ def launcher(
     """A function of the dense arrays that `arrays` names. It says if a row was irregular."""
     outer, classes, inner = shape
     elements = outer * classes * inner
-    layout = _layout(shape, elementwise=kernel == "taylor_exp")
+    layout = _layout(kernel, form, shape)
     if layout.kind == "flat":
         classes, inner = min(elements, _FLAT_TILE), elements
         tiles, tile_size = -(-elements // classes), classes
@@ -60,7 +60,7 @@ def launcher(
         Variant(kernel, form, layout, arrays + (("scratch", "float64"),) * scratch)
     )
     grain = max(1, _GRAIN // tile_size, tiles // 64)
-    room = tile_size + 2 * MAX_LANES  # With room to align it, and for a last overlapping vector.
+    room = tile_size + 2 * LANES  # With room to align it, and for a last overlapping vector.
     sizes = np.array([grain, tiles, classes, inner, room], np.int64)
 
     def work(data: tuple[Any, ...], team: np.ndarray | None, threads: int) -> bool:
@@ -80,15 +80,17 @@ def _compiled(variant: Variant) -> Callable[..., bool]:
     return compile_kernel(variant)
 
 
-def _layout(shape: Shape, elementwise: bool) -> Layout:
+def _layout(kernel: str, form: Form, shape: Shape) -> Layout:
     outer, classes, inner = shape
     elements = outer * classes * inner
-    if elementwise:
-        return Layout("flat", MAX_LANES if elements >= MAX_LANES else 1)
-    if elements <= _SMALL or (inner == 1 and max(outer, classes) < MAX_LANES):
+    if kernel == "taylor_exp":
+        return Layout("flat", LANES if elements >= LANES else 1)
+    if elements <= _SMALL or (inner == 1 and max(outer, classes) < LANES):
         return Layout("across", 1)
+    if inner >= 512 and form.order <= 8:  # These wait on memory, which likes longer runs.
+        return Layout("across", 4 * LANES)
     if inner > 1:
-        return Layout("across", min(inner, MAX_LANES))
-    if classes <= MAX_LANES <= outer:
-        return Layout("short", MAX_LANES, classes)
-    return Layout("row", MAX_LANES)
+        return Layout("across", min(inner, LANES))
+    if classes <= LANES <= outer:
+        return Layout("short", LANES, classes)
+    return Layout("row", LANES)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from taylorcert.kernels.arithmetic import Form
 
-MAX_LANES = 16  # A cache line of float32, and enough independent work to hide latency.
+LANES = 16  # A cache line of float32, and enough independent work to hide latency.
 
 
 class Layout(NamedTuple):
