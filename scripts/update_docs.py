@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import api_page
+
 from taylorcert.files import replace_file
 from taylorcert.report import sections
 from taylorcert.report.figures import draw
@@ -25,6 +27,7 @@ def texts():
     return {
         "docs/theorems.md": m.document("The theorems", BANNER, sections.theorems(m)),
         "docs/minima.md": m.document("The minima of orders 2 to 64", BANNER, minima),
+        "docs/api.md": m.document("API", BANNER, api_page.blocks()),
         **{f"proofs/{name}": source for name, source in scripts().items()},
     }
 

@@ -54,7 +54,7 @@ class Claim:
 class Report:
     """Claims with their verdicts. `assert report, report` passes when every claim holds.
 
-    A subclass that measures more than claims overrides `facts` and `to_dict`.
+    `report["positive"]` is the claim of that name, and `to_dict()` is what `--json` prints.
     """
 
     claims: tuple[Claim, ...]

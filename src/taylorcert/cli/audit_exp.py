@@ -43,6 +43,6 @@ def command(as_json: bool, **options: Any) -> None:
     """
     from taylorcert.audit.exp_audit import exp
 
-    with prints_to_stderr(), progress_bar("sweeping") as progress:
+    with prints_to_stderr(), progress_bar("Sweeping") as progress:
         report = exp(**options, progress=progress)
     finish_with(report, as_json)

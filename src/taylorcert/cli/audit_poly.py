@@ -45,7 +45,9 @@ class _TakesMinusSigns(click.Command):
 )
 @json_option
 def command(as_json: bool, **options: Any) -> None:
-    """Prove your polynomial positive and monotone, and bound its error.
+    """Check your polynomial, and bound its error.
+
+    Proves or refutes that it is positive and monotone on the interval.
 
     POLY is a list of coefficients, the constant term first, or an expression in x. Put it in
     quotes. Numbers are exact, and an f suffix rounds one to float32 as C does.
@@ -58,6 +60,6 @@ def command(as_json: bool, **options: Any) -> None:
     """
     from taylorcert.audit.poly_audit import polynomial
 
-    with progress_bar("sweeping") as progress:
+    with progress_bar("Sweeping") as progress:
         report = polynomial(**options, progress=progress)
     finish_with(report, as_json)

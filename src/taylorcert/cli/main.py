@@ -54,10 +54,11 @@ def run(arguments: list[str]) -> int:
     except KeyboardInterrupt:
         click.echo("interrupted", err=True)
         return INTERRUPTED
-    except BrokenPipeError:
+    except OSError as error:
         # Python flushes again at exit, and would print a second error.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return PIPE_CLOSED
+        closed = isinstance(error, BrokenPipeError)
+        return PIPE_CLOSED if closed else _refuse(error.strerror or str(error))
     return 0
 
 

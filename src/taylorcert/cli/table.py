@@ -29,7 +29,7 @@ from taylorcert.tables.formats import FORMATS, format_for, table_format
 @click.option(
     "--dtype",
     metavar="T",
-    help="Also round to float16, bfloat16, float32 or float64 (the default in source code).",
+    help="Also round to float16, bfloat16, float32 or float64. Source code defaults to float64.",
 )
 @click.option(
     "--format",
