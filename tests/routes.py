@@ -3,13 +3,12 @@
 from contextlib import ExitStack, contextmanager
 from unittest import mock
 
-import jax
 import jax.numpy as jnp
 import numpy as np
 import torch
 
 import taylorcert as tc
-from taylorcert.audit.frameworks import Torch
+from taylorcert.audit.frameworks import Jax, Torch
 from taylorcert.kernels import on_numpy, on_torch
 from taylorcert.kernels.fused import arrange, launch
 from taylorcert.kernels.tensors import to_array
@@ -59,6 +58,6 @@ def call(route, function, x, **options):
         if route.startswith("torch"):
             return to_array(function(Torch().wrap(x.copy()), **options))
         if route == "jax":
-            with jax.enable_x64(x.dtype == np.float64):
+            with Jax().allowing(x.dtype):
                 return np.asarray(function(jnp.asarray(x), **options))
         return function(x, **options)

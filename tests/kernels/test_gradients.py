@@ -12,6 +12,7 @@ from routes import function_for, taking
 from torch.autograd import gradcheck, gradgradcheck
 
 import taylorcert as tc
+from taylorcert.audit.frameworks import Jax
 from taylorcert.kernels.constants import X_STAR_UP_FLOAT64
 
 INF, NAN = np.inf, np.nan
@@ -59,7 +60,7 @@ def test_taylor_exp_gradcheck(monotone):
 
 @every_form
 def test_jax_derivatives_to_second_order(form):
-    with jax.enable_x64():
+    with Jax().allowing(np.float64):
         check_grads(function_for(*form), (jnp.array(LOGITS),), order=2)
 
 
