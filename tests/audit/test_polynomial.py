@@ -98,7 +98,9 @@ def test_shape_agrees_with_sympy(roots, lift, a, b):
     if example := report["monotone"].counterexample:
         first, second = (sympy.Rational(example[name]) for name in ("x1", "x2"))
         assert a <= first < second <= b
-        assert p.eval(first) > p.eval(second)
+        change = sympy.Rational(example["p(x2) - p(x1)"])
+        assert change < 0
+        assert float(change) == pytest.approx(float(p.eval(second) - p.eval(first)))
 
 
 def near_exponential(seed):
@@ -247,3 +249,14 @@ def test_the_worst_ulp_is_found_where_float64_cancels_too():
     assert ulps == pytest.approx(float(abs(Fraction(result) - true) / FLOAT32.ulp(true)))
     assert report.max_ulp == ceiling == pytest.approx(ulps)
     assert ulps > 2.5e38
+
+
+def test_zero_counts_only_if_it_is_in_the_interval():
+    report = audit.polynomial("x + 5", (1, "1.5"), approximates="exp")
+    assert report.absolute_error.where == "at x = 1"
+    report = audit.polynomial("5 + x - 2*x^2", (-1, "-0.5"), approximates="exp")
+    assert report.absolute_error.where == "at x = -0.5"
+
+
+def test_a_negative_constant_has_a_minimum_on_the_whole_line():
+    assert audit.polynomial("-3", ("-inf", "inf")).minimum.lower == -3

@@ -70,3 +70,7 @@ def test_other_dtypes_are_refused(dtype):
 def test_scaled_coefficients():
     expected = [math.factorial(30) // math.factorial(k) for k in range(31)]
     assert scaled_taylor_coefficients(30) == expected
+
+
+def test_a_power_of_two_has_the_spacing_above_it():
+    assert FORMATS["float16"].ulp(Fraction(1)) == FORMATS["float16"].ulp(Fraction(-3, 2)) == 2**-10

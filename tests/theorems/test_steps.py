@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from sympy import Derivative, Rational, Tuple, exp, log, oo, sqrt
 
-from taylorcert.theorems import library, rules
+from taylorcert.theorems import library, meaning, rules
 from taylorcert.theorems.definitions import FIRST, RECURRENCE
 from taylorcert.theorems.notation import PLAIN
 from taylorcert.theorems.statements import (
@@ -83,6 +83,14 @@ def limit(n, end, value):
         (gt(log(K + n0), 0), []),
         (gt((K + n0 - 1) ** even2, 0), []),
         (ge(root(even0) ** 2, 0), []),
+        (gt(x**t, 0).when(gt(x, 0)), []),
+        (ge(logit(k) ** 2, 0), []),
+        (ge(total(logit(x) * logit(k)) ** 2, 0), []),
+        (eq(Derivative(x**2, x, 2), 2 * x), []),
+        (gt(f(odd, x), 0), [gt(f(odd, x), f(odd, t) ** 2), gt(f(even0, x), 0)]),
+        (gt(x, 0).when(gt(x, 0).when(gt(t, 0))), []),
+        (gt(x, 0), [gt(x, 0).when(ge(x**2, 0).when(gt(t, 0)))]),
+        (eq(factorial(3 - 2 + n0), factorial(n0)), []),
         (ge(x_star(odd) ** 2, 0), []),
         (ge(p(odd, i) ** 2, 0), []),
         (ge(partial(larger(logit(i), 0), i) ** 2, 0), []),
@@ -131,6 +139,7 @@ def test_computation_refuses(goal):
         (eq(Derivative(x**2, x), 2 * x), {x: t**2}),
         (gt(exp(logit(i)), 0), {i: k}),
         (gt(K, 0), {K: 0}),
+        (gt(K, 0), {K: i}),
         (limit(even2, oo, oo), {x: -x}),
     ],
 )
@@ -158,6 +167,20 @@ TERMS = FIRST.statement, RECURRENCE.statement
         (rules.induction, [HIDDEN.at({n0: 0}), HIDDEN.at({n0: n0 + 1})], {"goal": HIDDEN}),
         (rules.cases, [gt(x**2, 0).when(lt(x, 0)), gt(x**2, 0).when(gt(x, 0))], {}),
         (rules.cases, [gt(x, 0).when(gt(x, 0)), le(x, 0).when(le(x, 0))], {}),
+        (rules.cases, [gt(x, 0), gt(x, 0)], {}),
+        (rules.leading_term, [TERMS[0], gt(f(n1, x), TERMS[1].right)], {"n": n1, "end": oo}),
+        (
+            rules.leading_term,
+            [TERMS[0], eq(f(n1, x), f(n1 - 1, x) + x**n1 * exp(-x))],
+            {"n": n1, "end": oo},
+        ),
+        (rules.fermat, [ge(x**2, 1 / t**2)], {"point": 1 / t}),
+        (rules.gluing, [LEFT.at({c: x}), RIGHT.at({c: x}), eq(1, 1)], {"point": x}),
+        (
+            rules.mean_value,
+            [gt(1, 0)],
+            {"function": logit(i), "variable": logit(i), "span": lt(s, t)},
+        ),
         (rules.contraposition, [gt(x * t, 0).when(gt(x, 0), gt(t, 0))], {}),
         (rules.contraposition, [gt(1 / x, 0).when(gt(x, 0))], {}),
         (rules.differentiation, [eq(x, 0).when(eq(x, 0))], {}),
@@ -226,3 +249,9 @@ def test_proofs_never_make_a_step_themselves():
 
 def test_the_order_of_a_probability_is_shown_unless_it_is_n():
     assert PLAIN.statement(eq(p(0, i), p(n0, i))) == "for n ≥ 0: p_i^{(0)} = p_i"
+
+
+def test_a_derivative_that_sympy_leaves_undefined_at_zero_is_refused(monkeypatch):
+    monkeypatch.setattr(meaning, "powsimp", lambda slope: slope)  # It stays n·xⁿ/x.
+    with pytest.raises(ProofError):
+        rules.differentiation(RECURRENCE)
