@@ -7,8 +7,8 @@ import re
 import taylorcert as tc
 import taylorcert.torch
 from taylorcert import audit
+from taylorcert.audit.bounds.extrema import Bound
 from taylorcert.audit.exp_audit import ExpReport
-from taylorcert.audit.extrema import Bound
 from taylorcert.audit.poly_audit import PolynomialReport
 from taylorcert.claims import Claim, Report
 from taylorcert.minima.minimum import Minimum

@@ -15,12 +15,12 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from taylorcert.audit.emulation import SCHEMES, Emulation
-from taylorcert.audit.findings import Kind, Tally
-from taylorcert.audit.floatline import Inputs, decimal, floats, ordinals
-from taylorcert.audit.frameworks import Torch
-from taylorcert.audit.references import ExactPolynomial
-from taylorcert.audit.sweep import sweep
+from taylorcert.audit.sweeps.emulation import SCHEMES, Emulation
+from taylorcert.audit.sweeps.findings import Kind, Tally
+from taylorcert.audit.sweeps.floatline import Inputs, decimal, floats, ordinals
+from taylorcert.audit.sweeps.references import ExactPolynomial
+from taylorcert.audit.sweeps.sweep import sweep
+from taylorcert.audit.user_code.frameworks import Torch
 from taylorcert.exact.floats import float_format
 from taylorcert.files import replace_file
 

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from taylorcert import InputError
-from taylorcert.audit.emulation import SCHEMES, Emulation, sweep_polynomial
-from taylorcert.audit.floatline import numpy_dtype
-from taylorcert.audit.interval import read_interval
+from taylorcert.audit.reading.interval import read_interval
+from taylorcert.audit.sweeps.emulation import SCHEMES, Emulation, sweep_polynomial
+from taylorcert.audit.sweeps.floatline import numpy_dtype
 from taylorcert.exact.floats import BFLOAT16, FLOAT16, FLOAT32, FLOAT64, FORMATS
 
 

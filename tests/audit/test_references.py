@@ -6,8 +6,8 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from taylorcert.audit.floatline import floats, ordinals
-from taylorcert.audit.references import ROUNDING, ExactPolynomial, Exponential
+from taylorcert.audit.sweeps.floatline import floats, ordinals
+from taylorcert.audit.sweeps.references import ROUNDING, ExactPolynomial, Exponential
 from taylorcert.exact.floats import FLOAT32, FloatFormat
 
 REFERENCES = {

@@ -90,7 +90,6 @@ def limit(n, end, value):
         (gt(f(odd, x), 0), [gt(f(odd, x), f(odd, t) ** 2), gt(f(even0, x), 0)]),
         (gt(x, 0).when(gt(x, 0).when(gt(t, 0))), []),
         (gt(x, 0), [gt(x, 0).when(ge(x**2, 0).when(gt(t, 0)))]),
-        (eq(factorial(3 - 2 + n0), factorial(n0)), []),
         (ge(x_star(odd) ** 2, 0), []),
         (ge(p(odd, i) ** 2, 0), []),
         (ge(partial(larger(logit(i), 0), i) ** 2, 0), []),

@@ -10,15 +10,23 @@ from typing import Any
 
 import numpy as np
 
-from taylorcert.audit.calling import Function, prepare
-from taylorcert.audit.engine import Evaluate, available_threads
 from taylorcert.audit.exp_claims import exp_claims
 from taylorcert.audit.exp_sweep import checked_sweep
-from taylorcert.audit.floatline import BLOCK, Inputs, decimal, floats, numpy_dtype, ordinals, shown
-from taylorcert.audit.interval import read_interval
-from taylorcert.audit.references import Exponential
-from taylorcert.audit.subject import Failure, Subject
-from taylorcert.audit.sweep import Sweep
+from taylorcert.audit.reading.interval import read_interval
+from taylorcert.audit.sweeps.engine import Evaluate, available_threads
+from taylorcert.audit.sweeps.floatline import (
+    BLOCK,
+    Inputs,
+    decimal,
+    floats,
+    numpy_dtype,
+    ordinals,
+    shown,
+)
+from taylorcert.audit.sweeps.references import Exponential
+from taylorcert.audit.sweeps.sweep import Sweep
+from taylorcert.audit.user_code.calling import Function, prepare
+from taylorcert.audit.user_code.subject import Failure, Subject
 from taylorcert.claims import Claim, Report, Verdict
 from taylorcert.errors import InputError, quoted
 from taylorcert.exact.floats import FloatFormat, float_format

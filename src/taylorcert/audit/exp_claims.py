@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from taylorcert.audit.findings import Kind, Tally
-from taylorcert.audit.references import Zone
-from taylorcert.audit.sweep import Sweep, counted, ulps_text
+from taylorcert.audit.sweeps.findings import Kind, Tally
+from taylorcert.audit.sweeps.references import Zone
+from taylorcert.audit.sweeps.sweep import Sweep, counted, ulps_text
 from taylorcert.claims import Claim, Verdict
 
 _NOISE = 4  # Ulps. Library routines step down by less; a seam, by far more.

@@ -6,11 +6,11 @@ from contextlib import suppress
 
 import numpy as np
 
-from taylorcert.audit.engine import Evaluate, ordered_map
-from taylorcert.audit.floatline import Block, Inputs, floats, ordinals
-from taylorcert.audit.references import Reference
-from taylorcert.audit.subject import Failure
-from taylorcert.audit.sweep import Sweep, sweep
+from taylorcert.audit.sweeps.engine import Evaluate, ordered_map
+from taylorcert.audit.sweeps.floatline import Block, Inputs, floats, ordinals
+from taylorcert.audit.sweeps.references import Reference
+from taylorcert.audit.sweeps.sweep import Sweep, sweep
+from taylorcert.audit.user_code.subject import Failure
 from taylorcert.progress import Progress
 
 _TRIAL_BLOCKS = 24

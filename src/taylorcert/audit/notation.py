@@ -6,7 +6,7 @@ from decimal import Decimal
 from flint import fmpq, fmpz
 
 from taylorcert.audit.reals import Real, accurately, to_fraction
-from taylorcert.exact.floats import FLOAT64
+from taylorcert.exact.floats import FLOAT64, short_hex
 from taylorcert.minima.precision import decimal_bounds, round_to_digits
 
 _SHORT = 12  # Characters. A decimal this short beats any other form.
@@ -27,8 +27,7 @@ def exact_text(value: fmpq) -> str:
             return decimal
         forms.insert(0, decimal)
         if value.height_bits() < 1100 and _is_double(value):
-            significand, _, exponent = float(to_fraction(value)).hex().partition("p")
-            forms.insert(0, f"{significand.rstrip('0').rstrip('.')}p{exponent}")
+            forms.insert(0, short_hex(float(to_fraction(value))))
     return min(forms, key=len)
 
 

@@ -9,24 +9,24 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from flint import fmpq, fmpq_poly
 
-from taylorcert.audit.approximation import Approximation
-from taylorcert.audit.coefficients import read_polynomial
-from taylorcert.audit.constants import read_constant
-from taylorcert.audit.extrema import Bound
-from taylorcert.audit.functions import Exponential, exponential
-from taylorcert.audit.interval import Interval, read_interval
+from taylorcert.audit.bounds.approximation import Approximation
+from taylorcert.audit.bounds.extrema import Bound
+from taylorcert.audit.bounds.functions import Exponential, exponential
+from taylorcert.audit.bounds.refutation import settle
+from taylorcert.audit.bounds.seams import refute_seams
+from taylorcert.audit.bounds.shape import Shape
 from taylorcert.audit.notation import decimal_text, exact_text, polynomial_text
+from taylorcert.audit.reading.coefficients import read_polynomial
+from taylorcert.audit.reading.constants import read_constant
+from taylorcert.audit.reading.interval import Interval, read_interval
 from taylorcert.audit.reals import Undecided, to_fmpq, to_fraction
-from taylorcert.audit.refutation import settle
-from taylorcert.audit.seams import refute_seams
-from taylorcert.audit.shape import Shape
 from taylorcert.claims import Claim, Report, Verdict
 from taylorcert.errors import InputError, quoted
 from taylorcert.exact.floats import float_format
 from taylorcert.progress import Progress, silent
 
 if TYPE_CHECKING:
-    from taylorcert.audit.sweep import Sweep
+    from taylorcert.audit.sweeps.sweep import Sweep
 
 _ECHO_LENGTH = 600
 
@@ -172,7 +172,7 @@ def polynomial(
 
     coefficients = tuple(map(to_fraction, p.coeffs() or [fmpq(0)]))
     if fmt:
-        from taylorcert.audit.emulation import sweep_polynomial  # Only a sweep needs NumPy.
+        from taylorcert.audit.sweeps.emulation import sweep_polynomial  # Only a sweep needs NumPy.
 
         found["scheme"] = scheme = "horner" if scheme is None else scheme
         found["sweep"] = sweep_polynomial(

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from taylorcert.audit.calling import Function, prepare
 from taylorcert.audit.softmax_checks import TOLERANCE, Checks, Fault
 from taylorcert.audit.softmax_exact import ExactSoftmax
 from taylorcert.audit.softmax_trials import input_example
-from taylorcert.audit.subject import Failure
+from taylorcert.audit.user_code.calling import Function, prepare
+from taylorcert.audit.user_code.subject import Failure
 from taylorcert.claims import Claim, Report, Verdict
 from taylorcert.errors import InputError, quoted
 from taylorcert.exact.floats import FORMATS

@@ -22,7 +22,7 @@ from taylorcert.audit.softmax_trials import (
     listed,
     moderate,
 )
-from taylorcert.audit.subject import Failure, Subject
+from taylorcert.audit.user_code.subject import Failure, Subject
 from taylorcert.exact.floats import BFLOAT16, FLOAT16, FLOAT32, FLOAT64, FloatFormat
 
 TOLERANCE = 4e-6  # Relative: about 32 ulps of float32.

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from taylorcert.audit.floatline import decimal, numpy_dtype
-from taylorcert.audit.subject import Subject
+from taylorcert.audit.sweeps.floatline import decimal, numpy_dtype
+from taylorcert.audit.user_code.subject import Subject
 from taylorcert.exact.floats import FLOAT16, FLOAT32, FloatFormat
 
 Rows = list[list[float]]

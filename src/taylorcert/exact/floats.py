@@ -78,3 +78,13 @@ def float_format(dtype: object) -> FloatFormat:
     if name not in FORMATS:
         raise InputError(f"unknown dtype {quoted(name)}: choose from {', '.join(FORMATS)}")
     return FORMATS[name]
+
+
+def short_hex(value: float) -> str:
+    """`float.hex` without its trailing zeros.
+
+    >>> short_hex(-2.75), short_hex(0.5), short_hex(math.inf)
+    ('-0x1.6p+1', '0x1p-1', 'inf')
+    """
+    significand, mark, exponent = value.hex().partition("p")
+    return significand.rstrip("0").rstrip(".") + mark + exponent

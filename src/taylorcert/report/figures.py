@@ -8,8 +8,8 @@ from math import factorial
 import numpy as np
 from matplotlib.figure import Figure
 
-from taylorcert.audit.emulation import Emulation
-from taylorcert.audit.references import ExactPolynomial
+from taylorcert.audit.sweeps.emulation import Emulation
+from taylorcert.audit.sweeps.references import ExactPolynomial
 from taylorcert.exact.floats import FLOAT32
 from taylorcert.kernels.functions import taylor_exp
 from taylorcert.minima.guess import asymptote

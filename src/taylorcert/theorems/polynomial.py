@@ -1,11 +1,10 @@
 """f_n as a SymPy expression."""
 
-import operator
-
 import sympy
 
-from taylorcert.errors import InputError, quoted
+from taylorcert.errors import InputError
 from taylorcert.exact.polynomials import scaled_taylor_coefficients
+from taylorcert.orders import read_integer
 
 MAX_ORDER = 10_000
 
@@ -21,10 +20,7 @@ def taylor_polynomial(n: int) -> sympy.Expr:
 
 def taylor_poly(n: int) -> sympy.Poly:
     """The same polynomial as a `Poly` over the rationals, which is far quicker to compute with."""
-    try:
-        n = operator.index(n)
-    except TypeError:
-        raise InputError(f"an order must be an integer, not {quoted(n)}") from None
+    n = read_integer(n, "an order")
     if not 0 <= n <= MAX_ORDER:
         raise InputError(f"order out of range: it must be from 0 to {MAX_ORDER:,}")
     scaled = scaled_taylor_coefficients(n)

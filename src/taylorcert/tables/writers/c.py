@@ -2,9 +2,9 @@
 
 import zlib
 
-from taylorcert.exact.floats import float_format
+from taylorcert.exact.floats import float_format, short_hex
 from taylorcert.tables.rows import Table
-from taylorcert.tables.writers.cells import FLOAT_NAMES, banner, short_hex
+from taylorcert.tables.writers.cells import FLOAT_NAMES, banner
 from taylorcert.tables.writers.code import as_bits, constants
 
 _HEADER = """\

@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from taylorcert.errors import InputError
+from taylorcert.exact.floats import short_hex
 from taylorcert.minima.minimum import Minimum
 from taylorcert.version import __version__
 
@@ -44,16 +45,6 @@ def cells(row: Minimum) -> dict[str, str]:
     for name, value in floats(row).items():
         shown[f"{name}_hex"] = why_missing(row, name) if value is None else short_hex(value)
     return shown
-
-
-def short_hex(value: float) -> str:
-    """`float.hex` without its trailing zeros.
-
-    >>> short_hex(-2.75), short_hex(0.5)
-    ('-0x1.6p+1', '0x1p-1')
-    """
-    significand, exponent = value.hex().split("p")
-    return f"{significand.rstrip('0').rstrip('.')}p{exponent}"
 
 
 def banner(table: "Table", format: str) -> list[str]:

@@ -7,9 +7,10 @@ and long values go one under another, continued over as many lines as they need.
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
+from taylorcert.exact.floats import short_hex
 from taylorcert.minima.minimum import Minimum
 from taylorcert.tables.rows import Table
-from taylorcert.tables.writers.cells import banner, decimal_text, floats, short_hex, why_missing
+from taylorcert.tables.writers.cells import banner, decimal_text, floats, why_missing
 
 # What fits the text block of the standard article class, in \small.
 _LINE_DIGITS = 60

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 
+from taylorcert.exact.floats import short_hex
 from taylorcert.tables.rows import Table
-from taylorcert.tables.writers.cells import banner, decimal_text, short_hex
+from taylorcert.tables.writers.cells import banner, decimal_text
 from taylorcert.tables.writers.code import constants
 
 

@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from flint import arb, arb_poly, fmpq, fmpq_poly
 
-from taylorcert.audit.functions import EXP, EXP2, Exponential, Polynomial
-from taylorcert.audit.interval import End, Interval
+from taylorcert.audit.bounds.functions import EXP, EXP2, Exponential, Polynomial
+from taylorcert.audit.bounds.refutation import Refutation
 from taylorcert.audit.notation import rounded_text, value_text
+from taylorcert.audit.reading.interval import End, Interval
 from taylorcert.audit.reals import Computed, Real, decide, sign
-from taylorcert.audit.refutation import Refutation
 from taylorcert.errors import InputError
 
 # How far x moves while the exponential doubles, and intervals of that width.

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from taylorcert.audit.findings import Findings
-from taylorcert.audit.floatline import Block, Inputs, floats
-from taylorcert.audit.references import Reference
+from taylorcert.audit.sweeps.findings import Findings
+from taylorcert.audit.sweeps.floatline import Block, Inputs, floats
+from taylorcert.audit.sweeps.references import Reference
 from taylorcert.progress import Progress
 
 Evaluate = Callable[[np.ndarray], np.ndarray]

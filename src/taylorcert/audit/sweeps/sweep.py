@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from decimal import ROUND_CEILING, Context
 from typing import Any, NamedTuple
 
-from taylorcert.audit.engine import Evaluate, available_threads, scan
-from taylorcert.audit.findings import Descent, Kind, Point, Suspects, Tally
-from taylorcert.audit.floatline import Inputs, decimal, hexadecimal, shown
-from taylorcert.audit.references import ROUNDING, SETTLED, Reference, Zone
+from taylorcert.audit.sweeps.engine import Evaluate, available_threads, scan
+from taylorcert.audit.sweeps.findings import Descent, Kind, Point, Suspects, Tally
+from taylorcert.audit.sweeps.floatline import Inputs, decimal, shown
+from taylorcert.audit.sweeps.references import ROUNDING, SETTLED, Reference, Zone
 from taylorcert.claims import Claim, Verdict
+from taylorcert.exact.floats import short_hex
 from taylorcert.progress import Progress, silent
 
 NON_FINITE = (Kind.INFINITE, Kind.MINUS_INFINITE, Kind.NAN)
@@ -138,7 +139,7 @@ class Sweep:
         """The details, for JSON. Floats of the format are in hex, which is exact."""
 
         def point(where: Point) -> dict[str, str]:
-            return {"x": hexadecimal(where.x), "result": hexadecimal(where.y)}
+            return {"x": short_hex(where.x), "result": short_hex(where.y)}
 
         def tally(found: Tally) -> dict[str, Any]:
             return {"count": found.count, **(point(found.witness) if found.witness else {})}
@@ -149,8 +150,8 @@ class Sweep:
             descents |= {"ulps": ulps, "before": point(before), "after": point(after)}
         return {
             "dtype": self.inputs.fmt.name,
-            "from": hexadecimal(self.inputs.low),
-            "to": hexadecimal(self.inputs.high),
+            "from": short_hex(self.inputs.low),
+            "to": short_hex(self.inputs.high),
             "inputs": self.inputs.count,
             "exhaustive": self.inputs.exhaustive,
             "worst": self.worst and {"ulps": self.worst.ulps, **point(self.worst.point)},

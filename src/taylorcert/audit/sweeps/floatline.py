@@ -12,7 +12,7 @@ from functools import cache
 import ml_dtypes
 import numpy as np
 
-from taylorcert.exact.floats import FloatFormat
+from taylorcert.exact.floats import FloatFormat, short_hex
 
 BLOCK = 2**18  # Floats per call: enough to hide Python's overhead, few enough to stay in cache.
 SAMPLES = 2**16  # Of float64, which has too many values to visit.
@@ -137,9 +137,4 @@ def shown(value: float, fmt: FloatFormat) -> str:
     text = decimal(value, fmt)
     if not math.isfinite(value) or Fraction(text) == value:
         return text
-    return f"{text} ({hexadecimal(value)})"
-
-
-def hexadecimal(value: float) -> str:
-    significand, _, exponent = value.hex().partition("p")
-    return f"{significand.rstrip('0').rstrip('.')}p{exponent}" if exponent else significand
+    return f"{text} ({short_hex(value)})"

@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple
 
 from flint import fmpq_poly, fmpz
 
+from taylorcert.audit.reading.tokens import MAX_EXPONENT, Token, read_literal, rounded_to
 from taylorcert.audit.reals import to_fmpq, to_fraction
-from taylorcert.audit.tokens import MAX_EXPONENT, Token, read_literal, rounded_to
 from taylorcert.errors import InputError, quoted
 from taylorcert.exact.floats import FloatFormat
 

@@ -15,7 +15,7 @@ from functools import lru_cache
 import numpy as np
 from flint import arb, arb_poly, ctx
 
-from taylorcert.errors import InputError, quoted
+from taylorcert.audit.bounds.functions import exponential
 from taylorcert.exact.floats import FloatFormat
 from taylorcert.minima.precision import round_to_float, to_ball, working_precision
 
@@ -100,11 +100,9 @@ class Exponential(Reference):
     _NEGLIGIBLE = 64  # Below 2^-64 ulp the value counts as zero.
 
     def __init__(self, approximates: str, fmt: FloatFormat) -> None:
-        if approximates not in ("exp", "exp2"):
-            raise InputError(f"cannot approximate {quoted(approximates)}: choose exp or exp2")
-        self.name = "e^x" if approximates == "exp" else "2^x"
-        self.fmt = fmt
-        self._natural = approximates == "exp"
+        target = exponential(approximates)
+        self.name, self.fmt = target.formula, fmt
+        self._natural, self._log_base = target.is_natural, target.rate
         self._lowest = fmt.min_exponent - fmt.precision + 1 - self._NEGLIGIBLE
         self._anchor = lru_cache(1024)(self._scaled_value)
         two = Fraction(2)
@@ -134,9 +132,6 @@ class Exponential(Reference):
             value = round_to_float(self.ball(x), self.fmt)
         assert value is not None
         return value
-
-    def _log_base(self) -> arb:
-        return arb(1) if self._natural else arb.const_log2()
 
     def zone(self, x: float) -> Zone:
         if x < self.normal_from:

@@ -10,9 +10,9 @@ from typing import Any, cast
 
 import numpy as np
 
-from taylorcert.audit.frameworks import FRAMEWORKS, framework_named, home_framework
-from taylorcert.audit.loading import describe, load_function
-from taylorcert.audit.subject import Failure, Subject, guarded
+from taylorcert.audit.user_code.frameworks import FRAMEWORKS, framework_named, home_framework
+from taylorcert.audit.user_code.loading import describe, load_function
+from taylorcert.audit.user_code.subject import Failure, Subject, guarded
 from taylorcert.errors import InputError
 
 Function = Callable[..., Any] | str

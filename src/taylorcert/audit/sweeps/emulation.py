@@ -8,10 +8,10 @@ from itertools import count
 
 import numpy as np
 
-from taylorcert.audit.floatline import SAMPLES, Inputs, floats, numpy_dtype, ordinals
-from taylorcert.audit.interval import Interval
-from taylorcert.audit.references import ExactPolynomial, Exponential
-from taylorcert.audit.sweep import Sweep, sweep
+from taylorcert.audit.reading.interval import Interval
+from taylorcert.audit.sweeps.floatline import SAMPLES, Inputs, floats, numpy_dtype, ordinals
+from taylorcert.audit.sweeps.references import ExactPolynomial, Exponential
+from taylorcert.audit.sweeps.sweep import Sweep, sweep
 from taylorcert.errors import InputError, quoted
 from taylorcert.exact.floats import FloatFormat
 from taylorcert.progress import Progress, silent

@@ -7,8 +7,8 @@ from typing import Any
 import ml_dtypes
 import numpy as np
 
-from taylorcert.audit.frameworks import NumPy
-from taylorcert.audit.loading import describe
+from taylorcert.audit.user_code.frameworks import NumPy
+from taylorcert.audit.user_code.loading import describe
 
 
 class Failure(Exception):

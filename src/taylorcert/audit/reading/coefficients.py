@@ -7,9 +7,9 @@ from typing import Any
 
 from flint import fmpq, fmpq_poly, fmpz
 
-from taylorcert.audit.constants import read_constant
-from taylorcert.audit.expression import BRACKETS, MAX_DEGREE, Expander, check_size, height
-from taylorcert.audit.tokens import Token, plain_text, tokenize
+from taylorcert.audit.reading.constants import read_constant
+from taylorcert.audit.reading.expression import BRACKETS, MAX_DEGREE, Expander, check_size, height
+from taylorcert.audit.reading.tokens import Token, plain_text, tokenize
 from taylorcert.errors import InputError, quoted
 
 VARIABLES = tuple("xXrtuyzps")

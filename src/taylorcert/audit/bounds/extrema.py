@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from flint import arb, fmpq_poly
 
-from taylorcert.audit.functions import Exponential, Polynomial
-from taylorcert.audit.interval import End, Interval
+from taylorcert.audit.bounds.functions import Exponential, Polynomial
+from taylorcert.audit.bounds.roots import distinct_roots, simple_roots
 from taylorcert.audit.notation import decimal_text, equation
+from taylorcert.audit.reading.interval import End, Interval
 from taylorcert.audit.reals import Computed, Real, compare, decide, is_accurate
-from taylorcert.audit.roots import distinct_roots, simple_roots
 from taylorcert.minima.precision import decimal_bounds
 
 DIGITS = 12

@@ -7,7 +7,7 @@ from itertools import count, pairwise
 
 from flint import arb, fmpq, fmpq_poly
 
-from taylorcert.audit.extrema import (
+from taylorcert.audit.bounds.extrema import (
     DIGITS,
     Bound,
     Candidate,
@@ -20,9 +20,11 @@ from taylorcert.audit.extrema import (
     unbounded,
     where,
 )
-from taylorcert.audit.functions import Exponential, Polynomial
-from taylorcert.audit.interval import Interval
+from taylorcert.audit.bounds.functions import Exponential, Polynomial
+from taylorcert.audit.bounds.refutation import Refutation
+from taylorcert.audit.bounds.roots import Root
 from taylorcert.audit.notation import exact_text, point_text, rounded_text
+from taylorcert.audit.reading.interval import Interval
 from taylorcert.audit.reals import (
     Computed,
     Rational,
@@ -36,8 +38,6 @@ from taylorcert.audit.reals import (
     rationals_near,
     sign,
 )
-from taylorcert.audit.refutation import Refutation
-from taylorcert.audit.roots import Root
 from taylorcert.errors import InputError
 from taylorcert.minima.precision import decimal_bounds
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from flint import fmpq
 
-from taylorcert.audit.expression import Expander, check_size
-from taylorcert.audit.tokens import plain_text, tokenize
+from taylorcert.audit.reading.expression import Expander, check_size
+from taylorcert.audit.reading.tokens import plain_text, tokenize
 from taylorcert.errors import InputError
 
 

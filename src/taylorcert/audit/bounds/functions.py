@@ -5,7 +5,7 @@ from functools import cached_property
 
 from flint import arb, arb_poly, ctx, fmpq, fmpq_poly
 
-from taylorcert.audit.interval import End
+from taylorcert.audit.reading.interval import End
 from taylorcert.audit.reals import Computed, Real
 from taylorcert.errors import InputError, quoted
 

@@ -8,9 +8,9 @@ from itertools import pairwise
 
 from flint import arb, ctx, fmpq, fmpq_poly
 
-from taylorcert.audit.expression import height
-from taylorcert.audit.functions import Polynomial
-from taylorcert.audit.interval import Interval
+from taylorcert.audit.bounds.functions import Polynomial
+from taylorcert.audit.reading.expression import height
+from taylorcert.audit.reading.interval import Interval
 from taylorcert.audit.reals import (
     Rational,
     Real,
@@ -89,7 +89,7 @@ class Root:
 def distinct_roots(p: fmpq_poly, interval: Interval) -> list[Real]:
     """The roots of p strictly inside the interval, ascending, each once. 0 counts as having none.
 
-    >>> from taylorcert.audit.interval import read_interval
+    >>> from taylorcert.audit.reading.interval import read_interval
     >>> x = fmpq_poly([0, 1])
     >>> len(distinct_roots((x * x - 2) ** 2 * (x - 3), read_interval("-inf", 3)))
     2

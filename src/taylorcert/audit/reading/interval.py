@@ -8,11 +8,11 @@ from typing import Any
 
 from flint import arb, fmpq, fmpq_poly
 
-from taylorcert.audit.constants import read_constant
-from taylorcert.audit.expression import Expander
 from taylorcert.audit.notation import exact_text, polynomial_text
+from taylorcert.audit.reading.constants import read_constant
+from taylorcert.audit.reading.expression import Expander
+from taylorcert.audit.reading.tokens import plain_text, tokenize
 from taylorcert.audit.reals import Real, compare, decide, to_fraction
-from taylorcert.audit.tokens import plain_text, tokenize
 from taylorcert.errors import InputError, quoted
 from taylorcert.exact.floats import FloatFormat
 from taylorcert.exact.rounding import Direction

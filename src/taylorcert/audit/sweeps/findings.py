@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from taylorcert.audit.floatline import ordinals
-from taylorcert.audit.references import ROUNDING, Reference, Zone
+from taylorcert.audit.sweeps.floatline import ordinals
+from taylorcert.audit.sweeps.references import ROUNDING, Reference, Zone
 
 MAX_SUSPECTS = 4096
 

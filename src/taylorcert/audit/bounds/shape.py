@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from flint import fmpq_poly
 
-from taylorcert.audit.extrema import (
+from taylorcert.audit.bounds.extrema import (
     Bound,
     Candidate,
     ascending,
@@ -15,12 +15,12 @@ from taylorcert.audit.extrema import (
     stationary_points,
     unbounded,
 )
-from taylorcert.audit.functions import Polynomial
-from taylorcert.audit.interval import Interval
+from taylorcert.audit.bounds.functions import Polynomial
+from taylorcert.audit.bounds.refutation import Refutation
+from taylorcert.audit.bounds.roots import as_rational, distinct_roots
 from taylorcert.audit.notation import equation, exact_text, point_text, rounded_text, value_text
+from taylorcert.audit.reading.interval import Interval
 from taylorcert.audit.reals import Rational, Real, Undecided, rational_between, sign
-from taylorcert.audit.refutation import Refutation
-from taylorcert.audit.roots import as_rational, distinct_roots
 
 
 class Shape:

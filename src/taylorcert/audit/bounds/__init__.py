@@ -1,0 +1,1 @@
+"""A polynomial over the reals: its roots, its shape and its error."""

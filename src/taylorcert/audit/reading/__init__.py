@@ -1,0 +1,1 @@
+"""Polynomials, numbers and intervals from text, exactly. Nothing is executed."""

@@ -1,0 +1,1 @@
+"""A function on every float of a format, against a rigorous reference."""

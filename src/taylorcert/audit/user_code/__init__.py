@@ -1,0 +1,1 @@
+"""Finding a user's function and calling it safely, in any framework."""
