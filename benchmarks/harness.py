@@ -6,6 +6,7 @@ import sys
 import time
 from pathlib import Path
 
+SHAPES = [(32, 10), (100000, 10), (256, 1000), (4096, 1024), (64, 50257)]
 TAYLORCERT = Path(sys.executable).with_name("taylorcert")
 
 

@@ -13,13 +13,11 @@ import jax.numpy as jnp
 import scipy.special
 import torch
 import torch.nn.functional as F
-from harness import best_process, best_times, duration, print_table, ratio
+from harness import SHAPES, best_process, best_times, duration, print_table, ratio
 
 import taylorcert as tc
-from taylorcert.kernels.tensors import to_array
 from taylorcert.torch import taylor_cross_entropy
 
-SHAPES = [(32, 10), (100000, 10), (256, 1000), (4096, 1024), (64, 50257)]
 OTHER_SHAPES = [(7, 129), (300000, 3), (20000, 47), (1500, 197), (3, 262144), (40960, 1024)]
 ORDERS = (2, 4, 8)
 
@@ -138,6 +136,19 @@ def softmax(shapes):
     report("softmax and log_softmax", ["shape", "function", "ours", "SciPy", "SciPy ÷ ours"], cases)
 
 
+class Idle(torch.autograd.Function):
+    """The least that a loss written in Python can cost."""
+
+    @staticmethod
+    def forward(ctx, x):
+        ctx.save_for_backward(x)
+        return torch.empty(())
+
+    @staticmethod
+    def backward(ctx, upstream):
+        return torch.empty_like(*ctx.saved_tensors)
+
+
 def corner_cases():
     """(label, ours, peer) at order 4. The peer is compiled Horner unless the label names one."""
     x = logits((2000, 777))
@@ -179,7 +190,10 @@ def corner_cases():
     yield "ours inside torch.compile", *(partial(f, x) for f in inside)
     inside = compiled(taylor_cross_entropy, order=4), torch.compile(partial(horner_loss, order=4))
     yield "our loss inside torch.compile", *(backward(f, leaf, labels) for f in inside)
-    on_jax = jnp.asarray(to_array(x))
+    tiny = logits((32, 10)).requires_grad_()
+    idle, ordinary = backward(Idle.apply, tiny), backward(F.cross_entropy, tiny, labels[:32] % 10)
+    yield "a Python loss that does nothing, (32, 10); F.cross_entropy", idle, ordinary
+    on_jax = jnp.asarray(x.numpy())
     jitted = (jax.jit(partial(f, order=4)) for f in (tc.taylor_softmax, horner_softmax))
     yield "JAX array; jax.jit", *(lambda f=f: f(on_jax).block_until_ready() for f in jitted)
 

@@ -1,6 +1,6 @@
 """Run the benchmarks, each in a process of its own, and put the figures in docs/benchmarks.md.
 
-Usage: python benchmarks/run_all.py [tables|audits|kernels|other-shapes…]     (default: all)
+Usage: python benchmarks/run_all.py [tables|audits|kernels|numpy-alone|other-shapes…]
 """
 
 import re
@@ -14,6 +14,7 @@ BENCHMARKS = {
     "tables": "tables.py",
     "audits": "audits.py",
     "kernels": "kernels.py",
+    "numpy-alone": "numpy_alone.py",
     "other-shapes": "kernels.py taylor loss softmax --other-shapes",
 }
 
