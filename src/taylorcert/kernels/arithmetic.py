@@ -24,10 +24,14 @@ class Form(NamedTuple):
     log: bool = False
 
 
+def largest_mask(dtype: str, form: Form) -> float:
+    # Attention code adds finfo.min to its scores. exp turns that into 0; a polynomial would not.
+    return -math.inf if form.order == EXP else -LARGEST[dtype] / 2
+
+
 def is_masked(x: Array, dtype: str, form: Form) -> Array:
     """Where logits that arrived as `dtype` are masked by their value. Never at NaN."""
-    # Attention code adds finfo.min to its scores. exp turns that into 0; a polynomial would not.
-    return x <= (-math.inf if form.order == EXP else -LARGEST[dtype] / 2)
+    return x <= largest_mask(dtype, form)
 
 
 def clamp(xp: Any, x: Array, form: Form, bits: int = 64) -> Array:

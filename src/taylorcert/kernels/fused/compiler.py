@@ -25,12 +25,6 @@ _KERNELS = {
 _LIBRARIES: list[object] = []  # Each owns the machine code of a kernel.
 
 
-def converts_float16() -> bool:
-    """Whether the CPU does. If not, LLVM calls helper routines that numba does not link."""
-    triple, _, features = cpu_target.target_context.codegen().magic_tuple()
-    return "+f16c" in features or triple.startswith(("aarch64", "arm64"))
-
-
 def compile_kernel(variant: Variant) -> Callable[..., bool]:
     """A function of (sizes, team, *arrays), as `entry` describes."""
     with global_compiler_lock:

@@ -28,7 +28,7 @@ _ONE_PASS = ("taylor_exp", "loss_backward")
 def available(dtype: str) -> bool:
     if find_spec("numba") is None:
         return False
-    from taylorcert.kernels.fused.compiler import converts_float16
+    from taylorcert.kernels.fused.cpu import converts_float16
 
     return dtype != "float16" or converts_float16()
 

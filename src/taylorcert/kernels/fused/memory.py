@@ -14,25 +14,26 @@ from taylorcert.kernels.fused.simd import (
 )
 
 _CACHE_LINE = 64
-_ELEMENTS = {
-    "float16": ir.HalfType(),
-    "bfloat16": INT16,
-    "float32": FLOAT,
-    "float64": DOUBLE,
-    "int64": INT64,
-    "bool": INT8,
+_ELEMENTS = {  # Each dtype's LLVM type, and its bytes.
+    "float16": (ir.HalfType(), 2),
+    "bfloat16": (INT16, 2),
+    "float32": (FLOAT, 4),
+    "float64": (DOUBLE, 8),
+    "int64": (INT64, 8),
+    "bool": (INT8, 1),
 }
 
 
 class Memory:
     def __init__(self, builder: ir.IRBuilder, pointer: ir.Value, dtype: str) -> None:
-        self.builder, self.dtype, self.element = builder, dtype, _ELEMENTS[dtype]
+        self.builder, self.dtype = builder, dtype
+        self.element, self.itemsize = _ELEMENTS[dtype]
         self.pointer = builder.bitcast(pointer, self.element.as_pointer())
 
     @classmethod
     def on_stack(cls, builder: ir.IRBuilder, dtype: str, count: int) -> "Memory":
         with builder.goto_entry_block():
-            space = builder.alloca(ir.ArrayType(_ELEMENTS[dtype], count))
+            space = builder.alloca(ir.ArrayType(_ELEMENTS[dtype][0], count))
         space.align = _CACHE_LINE
         return cls(builder, space, dtype)
 

@@ -115,6 +115,14 @@ def align(*operands: Operand, lanes: int = 1) -> list[Value]:
     return [each if each.lanes == lanes else each.shuffled([0] * lanes) for each in aligned]
 
 
+def joined(parts: list[Value]) -> Value:
+    """The lanes of 2ᵏ vectors of one width, end to end."""
+    if len(parts) == 1:
+        return parts[0]
+    low, high = joined(parts[: len(parts) // 2]), joined(parts[len(parts) // 2 :])
+    return low.mixed(high, range(2 * low.lanes))
+
+
 def where(condition: Value, if_true: Operand, if_false: Operand) -> Value:
     if not isinstance(if_true, Value) and not isinstance(if_false, Value):
         if_true = condition.vector([if_true], DOUBLE)

@@ -7,7 +7,7 @@ reported, and the caller gives it to the portable kernels, which rescale.
 import math
 
 from taylorcert.kernels import arithmetic
-from taylorcert.kernels.arithmetic import BASE_SCALE, EXP, clamp, is_masked, two_sum
+from taylorcert.kernels.arithmetic import BASE_SCALE, EXP, clamp, largest_mask, two_sum
 from taylorcert.kernels.constants import INVERSE_FACTORIAL
 from taylorcert.kernels.fused import simd
 from taylorcert.kernels.fused.elementary import EXP_BOOST, boosted_exp, log
@@ -25,7 +25,10 @@ class TaylorWeights:
         self.tile = tile
 
     def masked(self, step: Step) -> Value:
-        masked = is_masked(self.tile.load("x", step), self.tile.dtype, self.tile.form)
+        # Given a bound that fits x's dtype, LLVM compares in that dtype and then has to widen the
+        # answer, which with AVX2 costs as much as the polynomial.
+        smallest_logit = math.nextafter(largest_mask(self.tile.dtype, self.tile.form), 0)
+        masked = self.tile.load("x", step) < smallest_logit
         return masked | ~self.tile.load("where", step) if "where" in self.tile.arrays else masked
 
     def logit(self, step: Step) -> Value:

@@ -1,38 +1,53 @@
 """Turning a few short rows on their side and back, so that each lane can have a row to itself.
 
 Riffling the two halves of an array log₂(rows) times transposes it, and each vector of a riffle
-comes from just two others: one instruction on most CPUs.
+comes from just two others. That is one instruction, as long as no element has to leave its *block*:
+a whole vector with AVX-512, and 16 bytes without. So each block of lanes turns its own rows.
 """
 
 from collections.abc import Callable
 
+from taylorcert.kernels.fused.cpu import has_avx512
 from taylorcert.kernels.fused.memory import Memory
-from taylorcert.kernels.fused.simd import Value
+from taylorcert.kernels.fused.simd import Value, joined
 
 
 def to_columns(rows: Memory, start: Value, columns: Memory, lanes: int, classes: int) -> None:
-    half = lanes * classes // 2
-    vectors = [rows.load_raw(start + k * lanes, lanes) for k in range(classes)]
-    for k, vector in enumerate(_repeatedly(vectors, lambda at: at // 2 + at % 2 * half)):
+    block = _block(rows, lanes)
+    half, firsts = block * classes // 2, range(0, lanes, block)
+    vectors = [
+        joined([rows.load_raw(start + (first * classes + k * block), block) for first in firsts])
+        for k in range(classes)
+    ]
+    for k, vector in enumerate(_repeatedly(vectors, block, lambda at: at // 2 + at % 2 * half)):
         columns.store_raw(start.filled(k * lanes), vector)
 
 
 def to_rows(rows: Memory, start: Value, columns: Memory, lanes: int, classes: int) -> None:
-    half = lanes * classes // 2
+    block = _block(rows, lanes)
+    half = block * classes // 2
     vectors = [columns.load_raw(start.filled(k * lanes), lanes) for k in range(classes)]
-    for k, vector in enumerate(_repeatedly(vectors, lambda at: at % half * 2 + at // half)):
-        rows.store_raw(start + k * lanes, vector)
+    vectors = _repeatedly(vectors, block, lambda at: at % half * 2 + at // half)
+    for first in range(0, lanes, block):
+        for k, vector in enumerate(vectors):
+            part = vector.shuffled(range(first, first + block))
+            rows.store_raw(start + (first * classes + k * block), part)
 
 
-def _repeatedly(vectors: list[Value], source: Callable[[int], int]) -> list[Value]:
-    """Move element `source(at)` to place `at`, log₂(lanes) times."""
+def _block(rows: Memory, lanes: int) -> int:
+    return lanes if has_avx512() else min(lanes, 16 // rows.itemsize)
+
+
+def _repeatedly(vectors: list[Value], block: int, source: Callable[[int], int]) -> list[Value]:
+    """In each block's array, move element `source(at)` to place `at`, log₂(block) times."""
     lanes = vectors[0].lanes
-    for _ in range(lanes.bit_length() - 1):
+    for _ in range(block.bit_length() - 1):
         moved = []
         for k in range(len(vectors)):
-            picks = [divmod(source(k * lanes + lane), lanes) for lane in range(lanes)]
+            picks = [divmod(source(k * block + lane), block) for lane in range(block)]
             low, high = min(picks)[0], max(picks)[0]
             chosen = [lane if vector == low else lanes + lane for vector, lane in picks]
-            moved.append(vectors[low].mixed(vectors[high], chosen))
+            every = [first + lane for first in range(0, lanes, block) for lane in chosen]
+            moved.append(vectors[low].mixed(vectors[high], every))
         vectors = moved
     return vectors
