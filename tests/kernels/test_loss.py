@@ -150,10 +150,21 @@ def test_huge_logits_give_a_finite_loss(route):
     assert_close(got, torch.tensor(64 * math.log(1e38) - math.lgamma(65)))
 
 
-@pytest.mark.parametrize("label", [3, -1, 2**40])
-def test_a_label_out_of_range_is_an_error(route, label):
-    with pytest.raises(IndexError, match=f"label {label} is out of range for 3"):
-        taylor_cross_entropy(torch.ones(2, 3), torch.tensor([0, label]))
+@pytest.mark.parametrize("classes", [16, 21, 47, 64])
+@pytest.mark.parametrize("rows", [70, 4100])
+def test_a_label_at_every_place_in_a_row(rows, classes):
+    x, labels = problem((rows, classes))[0], torch.arange(rows) % classes
+    with mock.patch.object(fused_loss, "portable_loss", None):
+        got = with_gradient(taylor_cross_entropy, x, labels, order=4, reduction="none")
+    assert_close(got, with_gradient(reference, x, labels, reduction="none"), rtol=1e-10, atol=1e-12)
+
+
+@pytest.mark.parametrize("classes", [3, 300])
+@pytest.mark.parametrize("label", ["one past", -1, 2**40, 2**63 - 1, -(2**63)])
+def test_a_label_out_of_range_is_an_error(route, label, classes):
+    label = classes if label == "one past" else label
+    with pytest.raises(IndexError, match=f"label {label} is out of range for {classes}"):
+        taylor_cross_entropy(torch.ones(2, classes), torch.tensor([0, label]))
 
 
 def test_a_label_out_of_range_is_nan_under_tracing():

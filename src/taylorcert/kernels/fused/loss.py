@@ -22,6 +22,10 @@ class _Rows(TaylorWeights):
         self.margin = tile.number("margin") if "margin" in tile.arrays else None
         self.one_hot = self.label is not None and self.smoothing is None
         self.ignored = None if self.label is None else self.label.equals(tile.number("ignored"))
+        # Along a row one vector holds the label, which spares the others from looking for it.
+        self.label_step = (
+            None if self.label is None or tile.across else tile.step_holding(self.label)
+        )
 
     def at_label(self, step: Step, value: simd.Operand) -> Value:
         assert self.label is not None
@@ -51,13 +55,19 @@ def loss(tile: Tile) -> None:
     rows = _Rows(tile)
     running, picked, share, classes = Sum(tile, compensated=True), Sum(tile), Sum(tile), Sum(tile)
     weigh, weight_again = (rows.weight,) * 2 if rows.one_hot else tile.remembering(rows.weight)
+
+    def pick(step: Step, weight: Value) -> None:
+        picked.add(step, rows.at_label(step, weight))
+        share.add(step, rows.at_label(step, rows.class_weight(step)))
+
     for step in tile.steps():
         weight = weigh(step)
         running.add(step, weight)
         classes.add(step, where(rows.masked(step), 0.0, 1.0))
-        if rows.label is not None:
-            picked.add(step, rows.at_label(step, weight))
-            share.add(step, rows.at_label(step, rows.class_weight(step)))
+        if rows.label is not None and rows.label_step is None:
+            pick(step, weight)
+    if rows.label_step is not None:
+        pick(rows.label_step, rows.weight(rows.label_step))
     total = Total(tile, rows.unless_ignored(running.result()))
     label_weight, row_share = picked.result(), total.value.filled(1.0)
     if rows.ignored is not None:
@@ -92,11 +102,18 @@ def loss_backward(tile: Tile) -> None:
     rows = _Rows(tile)
     scale = tile.load_by_row("scales") if "scales" in tile.arrays else tile.number("scale")
     pull, detail = tile.load_by_row("pulls") * scale, tile.load_by_row("details")
-    for step in tile.steps():
-        weight = rows.weight(step)
+
+    def push(step: Step) -> Value:
         if rows.one_hot:
-            push = rows.at_label(step, detail * scale)
-        else:
-            push = rows.coefficient(step, detail) * scale / weight
+            return rows.at_label(step, detail * scale)
+        return rows.coefficient(step, detail) * scale / rows.weight(step)
+
+    def write(step: Step, factor: Value) -> None:
         silent = rows.masked(step) if rows.ignored is None else rows.masked(step) | rows.ignored
-        tile.store("out", step, where(silent, 0.0, rows.slope(step, weight) * (pull - push)))
+        tile.store("out", step, where(silent, 0.0, rows.slope(step, rows.weight(step)) * factor))
+
+    only_push = rows.label_step if rows.one_hot else None
+    for step in tile.steps():
+        write(step, pull - push(step) if only_push is None else pull)
+    if only_push is not None:
+        write(only_push, pull - push(only_push))

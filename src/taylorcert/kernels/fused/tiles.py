@@ -16,6 +16,7 @@ from taylorcert.kernels.fused.simd import (
     Variable,
     counting,
     maximum,
+    minimum,
     when,
     where,
 )
@@ -62,6 +63,11 @@ class Tile:
                 yield Step(self._start + k, k)
             with when(spare > 0):
                 yield Step(self._start + last, last, self._lane_numbers() >= self.lanes - spare)
+
+    def step_holding(self, label: Value) -> Step:
+        """In a tile of one row, a vector with this class in it. In bounds even for a bad label."""
+        first = maximum(minimum(label, self._classes - self.lanes), label.filled(0))
+        return Step(self._start + first, first)
 
     def load(self, name: str, step: Step) -> Value:
         return self.arrays[name].load(step.offset, self.lanes)
