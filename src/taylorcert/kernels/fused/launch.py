@@ -18,8 +18,7 @@ Launcher = Callable[..., bool]
 _SMALL = 1 << 8  # Up to here one scalar kernel serves every shape, which saves compiling.
 _FLAT_TILE = 1 << 12
 _GRAIN = 1 << 13  # The least that a thread claims at a time.
-_MAX_SCRATCH = 1 << 17  # Past this, weights are computed twice instead of kept.
-_MAX_CHEAP_SCRATCH = 3000  # The lowest orders are quicker to compute than to fetch from L2.
+_MANY_ROWS = 1 << 12  # These repay compiling a kernel for their own length.
 
 _ONE_PASS = ("taylor_exp", "loss_backward")
 
@@ -49,12 +48,11 @@ def launcher(
     else:
         outer, inner = (1, outer) if layout.kind == "short" else (outer, inner)
         tiles, tile_size = outer * -(-inner // layout.lanes), classes * layout.lanes
-    cheap = form.order in (2, 4) and not form.log
     scratch = (
         kernel not in _ONE_PASS
         and layout.kind != "short"
         and layout.lanes > 1
-        and tile_size <= (_MAX_CHEAP_SCRATCH if cheap else _MAX_SCRATCH)
+        and tile_size <= _max_scratch(form)
     )
     compiled = _compiled(
         Variant(kernel, form, layout, arrays + (("scratch", "float64"),) * scratch)
@@ -80,6 +78,15 @@ def _compiled(variant: Variant) -> Callable[..., bool]:
     return compile_kernel(variant)
 
 
+def _max_scratch(form: Form) -> int:
+    """The most weights that a tile keeps. Past this they are quicker to compute again."""
+    from taylorcert.kernels.fused.cpu import has_avx512
+
+    cheap_orders, most = ((2, 4), 1 << 17) if has_avx512() else ((2,), 1 << 19)
+    # The cheap ones are quicker to compute than to fetch from L2.
+    return 3000 if form.order in cheap_orders and not form.log else most
+
+
 def _layout(kernel: str, form: Form, shape: Shape) -> Layout:
     outer, classes, inner = shape
     elements = outer * classes * inner
@@ -91,6 +98,6 @@ def _layout(kernel: str, form: Form, shape: Shape) -> Layout:
         return Layout("across", 4 * LANES)
     if inner > 1:
         return Layout("across", min(inner, LANES))
-    if classes <= LANES <= outer:
+    if classes <= LANES <= outer or (classes <= 40 and outer >= _MANY_ROWS):
         return Layout("short", LANES, classes)
     return Layout("row", LANES)
