@@ -19,6 +19,7 @@ from taylorcert.kernels.tensors import (
     gradient_in_operator,
     laid_out,
     may_differentiate,
+    result_like,
     result_type,
     strided_like,
     to_array,
@@ -94,7 +95,7 @@ def _run(
     )
     if not dense:
         x = laid_out(x, order)
-    out = torch.empty_like(x)
+    out = result_like(x)
     if not (has_where or has_upstream):
         return out, launch(out, x)
     return out, launch(

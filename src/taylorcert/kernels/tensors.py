@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 from torch.autograd import forward_ad
 
-from taylorcert.kernels import arguments
+from taylorcert.kernels import arguments, huge_pages
 from taylorcert.kernels.fused import arrange
 from taylorcert.kernels.fused.launch import available
 
@@ -92,6 +92,14 @@ def can_fuse_later(x: Tensor, *others: Tensor | None) -> bool:
     if _is_transforming() or forward_ad._current_level >= 0 or x.dtype not in _FUSED_DTYPES:
         return False
     return all(each is None or (type(each) in _PLAIN and each.is_cpu) for each in (x, *others))
+
+
+def result_like(x: Tensor) -> Tensor:
+    """An empty tensor like the dense x, for a fused kernel to fill."""
+    out = torch.empty_like(x)
+    if out.nbytes >= huge_pages.WORTHWHILE_BYTES:
+        huge_pages.advise(out.data_ptr(), out.nbytes)
+    return out
 
 
 def to_array(x: Tensor) -> np.ndarray:

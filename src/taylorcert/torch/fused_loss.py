@@ -1,6 +1,6 @@
 """The loss on CPU tensors: one fused kernel forward and one backward."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,13 @@ from torch import Tensor
 
 from taylorcert.kernels.fused.arrange import Integers, fold, inverse
 from taylorcert.kernels.fused.launch import launcher
-from taylorcert.kernels.tensors import DTYPE_NAMES, can_fuse, gradient_by_autograd, laid_out
+from taylorcert.kernels.tensors import (
+    DTYPE_NAMES,
+    can_fuse,
+    gradient_by_autograd,
+    laid_out,
+    result_like,
+)
 from taylorcert.torch.options import Options
 from taylorcert.torch.portable_loss import check_labels, portable_loss
 
@@ -50,9 +56,7 @@ class Plan:
         )
         scale = "scales" if self._reduction == "none" else "scale", "float64"
         self._forward = launcher("loss", options.form, folded, (*names, *BY_ROW))
-        self._backward = lru_cache(
-            1
-        )(  # Compiled only if it is needed.
+        self._backward = cache(  # Compiled only if it is needed.
             lambda: launcher(
                 "loss_backward",
                 options.form,
@@ -110,7 +114,7 @@ class Plan:
             scale = laid_out(upstream.double(), self._row_order)
         else:
             scale = np.array(upstream.item() * factor)
-        out = torch.empty_like(tensors[0])
+        out = result_like(tensors[0])
         self._backward()(*self._numbers, *tensors, by_row[2], by_row[3], scale, out)
         return out
 
