@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal, assert_array_max_
 from routes import ROUTES, call, function_for
 
 import taylorcert as tc
-from taylorcert.kernels.fused import arrange, launch, threads, transposition
+from taylorcert.kernels.fused import arrange, cpu, launch, threads, transposition
 
 FRAMEWORKS = ["scalar", "portable", "torch", "jax"]
 
@@ -72,21 +72,28 @@ def test_every_layout_and_its_overlapping_end(rows, classes):
     assert_array_max_ulp(tc.taylor_exp(x), (1 + wide + wide * wide / 2).astype(x.dtype), 1)
 
 
-@pytest.fixture(params=[False, True], ids=["16 bytes", "whole vectors"])
-def either_transposition(request, monkeypatch):
+@pytest.fixture(params=[False, True], ids=["without AVX-512", "with AVX-512"])
+def either_tuning(request, monkeypatch):
     """LLVM can compile both for any CPU, so both are tested on every one."""
-    monkeypatch.setattr(transposition, "has_avx512", lambda: request.param)
+    for module in (cpu, transposition):
+        monkeypatch.setattr(module, "has_avx512", lambda: request.param)
     for cached in (arrange.plan, launch.launcher, launch._compiled):
         cached.cache_clear()
 
 
 @pytest.mark.parametrize("dtype", [np.float16, np.float32, np.float64])
 @pytest.mark.parametrize("classes", [1, 2, 7, 10, 21, 40])
-def test_many_short_rows(either_transposition, classes, dtype):
+def test_many_short_rows(either_tuning, classes, dtype):
     rng = np.random.default_rng(classes)
     x, where = rng.normal(0, 3, (4101, classes)).astype(dtype), rng.random((4101, classes)) < 0.8
     results = [call(r, tc.taylor_softmax, x, where=where) for r in ("vector", "portable")]
     assert_array_max_ulp(*results, 12 if dtype == np.float64 else 1)
+
+
+def test_a_long_inner_axis(either_tuning):
+    x = np.random.default_rng(0).normal(0, 3, (2, 21, 531)).astype(np.float32)
+    expected = plain(x.astype(float), 1).astype(np.float32)
+    assert_array_max_ulp(tc.taylor_softmax(x, axis=1), expected, 1)
 
 
 @pytest.mark.parametrize("openmp", [True, False])

@@ -88,13 +88,16 @@ def _max_scratch(form: Form) -> int:
 
 
 def _layout(kernel: str, form: Form, shape: Shape) -> Layout:
+    from taylorcert.kernels.fused.cpu import has_avx512
+
     outer, classes, inner = shape
     elements = outer * classes * inner
     if kernel == "taylor_exp":
         return Layout("flat", LANES if elements >= LANES else 1)
     if elements <= _SMALL or (inner == 1 and max(outer, classes) < LANES):
         return Layout("across", 1)
-    if inner >= 512 and form.order <= 8:  # These wait on memory, which likes longer runs.
+    # These wait on memory, which likes longer runs. More work, or fewer registers, and wide loses.
+    if inner >= 512 and form.order in (2, 4) and has_avx512():
         return Layout("across", 4 * LANES)
     if inner > 1:
         return Layout("across", min(inner, LANES))
