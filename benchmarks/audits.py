@@ -11,10 +11,10 @@ import numpy as np
 from harness import TAYLORCERT, best_process, best_times, duration, print_table, ratio, run_process
 
 from taylorcert import audit
-from taylorcert.audit.bounds.approximation import Approximation
-from taylorcert.audit.bounds.functions import exponential
-from taylorcert.audit.reading.coefficients import read_polynomial
-from taylorcert.audit.reading.interval import read_interval
+from taylorcert.audit.poly.approximation import Approximation
+from taylorcert.parsing.coefficients import read_polynomial
+from taylorcert.parsing.interval import read_interval
+from taylorcert.signs.functions import exponential
 
 PUBLISHED = Path(__file__).parents[1] / "tests" / "audit" / "published_polynomials.json"
 

@@ -15,14 +15,14 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from taylorcert.audit.sweeps.emulation import SCHEMES, Emulation
-from taylorcert.audit.sweeps.findings import Kind, Tally
-from taylorcert.audit.sweeps.floatline import Inputs, decimal, floats, ordinals
-from taylorcert.audit.sweeps.references import ExactPolynomial
-from taylorcert.audit.sweeps.sweep import sweep
-from taylorcert.audit.user_code.frameworks import Torch
+from taylorcert.audit.subjects.frameworks import Torch
 from taylorcert.exact.floats import float_format
 from taylorcert.files import replace_file
+from taylorcert.schemes.emulation import SCHEMES, Emulation
+from taylorcert.sweeps.findings import Kind, Tally
+from taylorcert.sweeps.floatline import Inputs, decimal, floats, ordinals
+from taylorcert.sweeps.references import ExactPolynomial
+from taylorcert.sweeps.sweep import sweep
 
 PAGE = Path(__file__).parents[1] / "docs" / "naive-evaluation.md"
 ORDERS = (2, 4, 6, 8, 10, 16, 32, 64)

@@ -8,7 +8,7 @@ import numpy as np
 from flint import arb, fmpq, fmpq_poly
 
 import taylorcert as tc
-from taylorcert.minima.precision import working_precision
+from taylorcert.balls.precision import working_precision
 
 BITS = 600
 DTYPES = {

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 import taylorcert as tc
-from taylorcert.audit.user_code.frameworks import Jax, Torch
+from taylorcert.audit.subjects.frameworks import Jax, Torch
 from taylorcert.kernels import on_numpy, on_torch
 from taylorcert.kernels.fused import arrange, launch
 from taylorcert.kernels.tensors import to_array

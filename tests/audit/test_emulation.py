@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from taylorcert import InputError
-from taylorcert.audit.reading.interval import read_interval
-from taylorcert.audit.sweeps.emulation import SCHEMES, Emulation, sweep_polynomial
-from taylorcert.audit.sweeps.floatline import numpy_dtype
 from taylorcert.exact.floats import BFLOAT16, FLOAT16, FLOAT32, FLOAT64, FORMATS
+from taylorcert.parsing.interval import read_interval
+from taylorcert.schemes.emulation import SCHEMES, Emulation, sweep_polynomial
+from taylorcert.sweeps.floatline import numpy_dtype
 
 
 def taylor(n):

@@ -11,7 +11,7 @@ import pytest
 import torch
 
 from taylorcert import audit
-from taylorcert.audit.sweeps.floatline import BLOCK
+from taylorcert.sweeps.floatline import BLOCK
 
 
 def good(x):

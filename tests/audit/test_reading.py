@@ -11,9 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import taylorcert as tc
-from taylorcert.audit.notation import polynomial_text
-from taylorcert.audit.reading.coefficients import read_polynomial
-from taylorcert.audit.reading.interval import read_interval
+from taylorcert.balls.notation import polynomial_text
+from taylorcert.parsing.coefficients import read_polynomial
+from taylorcert.parsing.interval import read_interval
 
 F2 = fmpq_poly([1, 1, fmpq(1, 2)])
 

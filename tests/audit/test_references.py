@@ -6,9 +6,9 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from taylorcert.audit.sweeps.floatline import floats, ordinals
-from taylorcert.audit.sweeps.references import ROUNDING, ExactPolynomial, Exponential
 from taylorcert.exact.floats import FLOAT32, FloatFormat
+from taylorcert.sweeps.floatline import floats, ordinals
+from taylorcert.sweeps.references import ROUNDING, ExactPolynomial, Exponential
 
 REFERENCES = {
     "exp": Exponential("exp", FLOAT32),

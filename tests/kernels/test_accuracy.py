@@ -9,7 +9,7 @@ from exact_softmax import DTYPES, exact_softmax, exact_weights, ulps
 from routes import ROUTES, call, function_for, has_wider_type
 
 import taylorcert as tc
-from taylorcert.minima.precision import working_precision
+from taylorcert.balls.precision import working_precision
 
 PAIRS = [(r, d) for r in ROUTES for d in DTYPES if r != "torch-float32" or d != "float64"]
 

@@ -12,7 +12,7 @@ from routes import function_for, taking
 from torch.autograd import gradcheck, gradgradcheck
 
 import taylorcert as tc
-from taylorcert.audit.user_code.frameworks import Jax
+from taylorcert.audit.subjects.frameworks import Jax
 from taylorcert.kernels.constants import X_STAR_UP_FLOAT64
 
 INF, NAN = np.inf, np.nan

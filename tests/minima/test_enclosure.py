@@ -6,11 +6,11 @@ from flint import arb, fmpq, fmpz_poly
 from hypothesis import given
 from hypothesis import strategies as st
 
+from taylorcert.balls.precision import endpoints, working_precision
 from taylorcert.exact.polynomials import scaled_taylor_coefficients
 from taylorcert.minima import enclosure
 from taylorcert.minima.enclosure import by_polynomial, by_series, enclose_minimiser, factorial, step
 from taylorcert.minima.guess import first_guess
-from taylorcert.minima.precision import endpoints, working_precision
 
 
 def scaled_derivative(n, x):

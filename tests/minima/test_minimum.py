@@ -15,9 +15,9 @@ from flint import ctx
 from programs import require
 
 import taylorcert as tc
+from taylorcert.balls.precision import working_precision
 from taylorcert.exact.floats import FORMATS
 from taylorcert.minima import minimum as module
-from taylorcert.minima.precision import working_precision
 
 PARI = json.loads(Path(__file__).with_name("pari_minima.json").read_text())["rows"]
 

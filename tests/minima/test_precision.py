@@ -8,8 +8,7 @@ from flint import arb, ctx
 from hypothesis import given
 from hypothesis import strategies as st
 
-from taylorcert.exact.floats import FLOAT16, FLOAT64, FORMATS
-from taylorcert.minima.precision import (
+from taylorcert.balls.precision import (
     bits_for,
     decimal_bounds,
     endpoints,
@@ -18,6 +17,7 @@ from taylorcert.minima.precision import (
     to_ball,
     working_precision,
 )
+from taylorcert.exact.floats import FLOAT16, FLOAT64, FORMATS
 
 
 def dyadic(mantissa, exponent):

@@ -41,7 +41,7 @@ def command(as_json: bool, **options: Any) -> None:
     Example:
       taylorcert audit exp numpy:exp --dtype float16
     """
-    from taylorcert.audit.exp_audit import exp
+    from taylorcert.audit.exp_code.report import exp
 
     with prints_to_stderr(), progress_bar("Sweeping") as progress:
         report = exp(**options, progress=progress)

@@ -58,7 +58,7 @@ def command(as_json: bool, **options: Any) -> None:
       taylorcert audit poly '1 + x + x^2/2!' \\
         --on -ln2/2 ln2/2 --approximates exp
     """
-    from taylorcert.audit.poly_audit import polynomial
+    from taylorcert.audit.poly.report import polynomial
 
     with progress_bar("Sweeping") as progress:
         report = polynomial(**options, progress=progress)

@@ -25,7 +25,7 @@ def command(as_json: bool, **options: Any) -> None:
     Example:
       taylorcert audit softmax model.py:attend --order 2
     """
-    from taylorcert.audit.softmax_audit import softmax
+    from taylorcert.audit.softmax_code.report import softmax
 
     with prints_to_stderr():
         report = softmax(**{name: value for name, value in options.items() if value is not None})

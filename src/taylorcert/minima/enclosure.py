@@ -12,8 +12,8 @@ from collections.abc import Callable
 
 from flint import arb
 
+from taylorcert.balls.precision import working_precision
 from taylorcert.minima.guess import first_guess
-from taylorcert.minima.precision import working_precision
 from taylorcert.progress import Progress, silent
 
 Method = Callable[[int, arb, arb, int, Progress], arb]

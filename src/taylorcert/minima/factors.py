@@ -2,9 +2,9 @@
 
 from flint import fmpz_poly
 
+from taylorcert.balls.precision import round_to_float, working_precision
 from taylorcert.exact.floats import FloatFormat
 from taylorcert.exact.polynomials import scaled_taylor_coefficients
-from taylorcert.minima.precision import round_to_float, working_precision
 
 
 def quadratic_factors(n: int, dtype: FloatFormat) -> list[tuple[float, float]]:

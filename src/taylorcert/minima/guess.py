@@ -4,7 +4,7 @@ import math
 
 from flint import arb
 
-from taylorcert.minima.precision import working_precision
+from taylorcert.balls.precision import working_precision
 
 # Heuristic: from here on the asymptote is closer than Newton's method can get in floats.
 _ASYMPTOTIC_ORDER = 10**8

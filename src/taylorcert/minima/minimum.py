@@ -7,16 +7,16 @@ from typing import Any
 
 from flint import arb
 
-from taylorcert.errors import InputError
-from taylorcert.exact.floats import FloatFormat, float_format
-from taylorcert.minima.enclosure import enclose_minimiser, factorial
-from taylorcert.minima.precision import (
+from taylorcert.balls.precision import (
     bits_for,
     decimal_bounds,
     round_to_digits,
     round_to_float,
     working_precision,
 )
+from taylorcert.errors import InputError
+from taylorcert.exact.floats import FloatFormat, float_format
+from taylorcert.minima.enclosure import enclose_minimiser, factorial
 from taylorcert.orders import read_integer, read_order
 from taylorcert.progress import Progress, silent
 

@@ -8,12 +8,12 @@ from math import factorial
 import numpy as np
 from matplotlib.figure import Figure
 
-from taylorcert.audit.sweeps.emulation import Emulation
-from taylorcert.audit.sweeps.references import ExactPolynomial
 from taylorcert.exact.floats import FLOAT32
 from taylorcert.kernels.functions import taylor_exp
 from taylorcert.minima.guess import asymptote
 from taylorcert.minima.minimum import minimum
+from taylorcert.schemes.emulation import Emulation
+from taylorcert.sweeps.references import ExactPolynomial
 
 _BLUE, _ORANGE, _GREEN = "#0072b2", "#d55e00", "#009e73"  # Distinct to colour-blind readers too.
 _METADATA = {"png": {"Software": None}, "pdf": {"CreationDate": None}}  # Same bytes on each run.

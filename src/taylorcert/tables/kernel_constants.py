@@ -8,11 +8,11 @@ from pathlib import Path
 
 from flint import arb
 
+from taylorcert.balls.precision import round_to_float, to_ball, working_precision
 from taylorcert.exact.floats import FLOAT32, FLOAT64, FORMATS
 from taylorcert.files import replace_file
 from taylorcert.minima.factors import quadratic_factors
 from taylorcert.minima.minimum import minimum
-from taylorcert.minima.precision import round_to_float, to_ball, working_precision
 
 MAX_ORDER = 64
 COMMAND = "python -m taylorcert.tables.kernel_constants src/taylorcert/kernels/constants.py"

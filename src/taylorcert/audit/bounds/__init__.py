@@ -1,1 +1,0 @@
-"""A polynomial over the reals: its roots, its shape and its error."""

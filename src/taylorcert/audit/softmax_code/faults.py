@@ -1,0 +1,120 @@
+"""Naming the fault behind a wrong result, by finding what the function computes instead."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from taylorcert.audit.softmax_code.exact import ExactSoftmax
+from taylorcert.audit.softmax_code.trials import Trial, Trials
+from taylorcert.exact.floats import FloatFormat
+
+_MATCH = 2e-5  # Relative. Above float32's noise, and far below what separates two explanations.
+_SHIFT = "subtracts the maximum before the polynomial, but Taylor softmax is not shift-invariant"
+
+
+def name_wrong_values(
+    seen: Sequence[Trial], wanted: ExactSoftmax, trials: Trials, fmt: FloatFormat
+) -> str | None:
+    """`seen` are calls on single rows."""
+    rows = [(trial.x[0], trial.result[0]) for trial in seen if trial.finite]
+    if not rows:
+        return None
+
+    def explained_by(model: ExactSoftmax, prepare: Callable[[np.ndarray], np.ndarray]) -> bool:
+        for x, result in rows:
+            error = np.abs(result - model.probabilities(prepare(x)))
+            if np.any(error > _MATCH * model.sensitivity(prepare(x)) + 1e-30):
+                return False
+        return True
+
+    if all(np.allclose(result, 1) for _, result in rows):
+        return "normalises along the wrong axis: each column sums to 1"
+    if all(result.max() <= 0 and np.isclose(np.exp(result).sum(), 1) for _, result in rows):
+        return "returns log-probabilities"
+    for model in _rivals(wanted):
+        if model != wanted and explained_by(model, lambda x: x):
+            return _other_model(model, wanted)
+        if model.order and explained_by(model, lambda x: x - x.max()):
+            return _SHIFT if model == wanted else f"{_SHIFT}; also {_other_model(model, wanted)}"
+    if wanted.order is None:
+        return None
+    plain, shifted = trials.singly([[2, 1, 0], [0, -1, -2]], fmt)
+    if _close(plain.result, shifted.result):
+        return _SHIFT.replace("the maximum", "the maximum or the mean")
+    return _wrong_coefficients(wanted, trials, fmt)
+
+
+def _rivals(wanted: ExactSoftmax) -> Iterator[ExactSoftmax]:
+    """Nearest first, because high orders look alike."""
+    yield from (wanted, ExactSoftmax())
+    centre = wanted.order or 0
+    for order in sorted(
+        {*range(1, 17), *range(max(centre - 2, 1), centre + 3)}, key=lambda n: abs(n - centre)
+    ):
+        yield ExactSoftmax(order)
+        if order % 2 == 0:
+            yield ExactSoftmax(order, monotone=True)
+
+
+def _other_model(model: ExactSoftmax, wanted: ExactSoftmax) -> str:
+    if model.order is None:
+        return "computes the ordinary softmax"
+    if model.order % 2:
+        return f"uses an odd order, {model.order}, whose polynomial goes negative"
+    if model.order == wanted.order and wanted.monotone:
+        return "does not clamp at the minimum, so it is not monotone"
+    hint = "; give the order to audit it as that" if wanted.order is None else ""
+    return f"computes the {model}{hint}"
+
+
+def _wrong_coefficients(wanted: ExactSoftmax, trials: Trials, fmt: FloatFormat) -> str | None:
+    """Recover the polynomial, up to scale, from p_0/p_1 on rows [t, 0, 0]."""
+    order = wanted.order or 0
+    t = np.arange(-1, 1.5 * order + 2, 0.125 * (1 + order // 8))
+    results = np.array([each.result[0] for each in trials.singly([[x, 0, 0] for x in t], fmt)])
+    ratios = results[:, 0] / results[:, 1]
+    true = np.array([wanted.weight(x) for x in t])
+    usable = np.isfinite(ratios) & np.isfinite(t**order)
+    t, true, misfit = t[usable], true[usable], (ratios / true - 1)[usable]
+    if len(t) < order + 3 or np.abs(misfit).max() < _MATCH / 10:
+        return None
+
+    def fit(*changes: np.ndarray) -> tuple[float, np.ndarray]:
+        basis = np.array(changes).T / true[:, None]
+        scale = np.abs(basis).max(axis=0)
+        amounts = np.linalg.lstsq(basis / scale, misfit)[0] / scale
+        return np.abs(basis @ amounts - misfit).max(), amounts
+
+    # A wrong constant term looks like every other term scaled alike.
+    changes = [true - 1, *(t**k for k in range(1, order + 1))]
+    noise = _MATCH / 20 * (1 + np.abs(misfit).max())
+    residual, (amount,), k = min(
+        ((*fit(change), k) for k, change in enumerate(changes)), key=lambda found: found[0]
+    )
+    if residual < noise:
+        value = 1 / math.factorial(k) + amount if k else 1 / (1 + amount)
+        return f"has a wrong coefficient: x^{k} has about {round(value, 7 + k):.5g}, not 1/{k}!"
+    if fit(*changes[1:])[0] < noise and order <= 12:
+        return "has wrong coefficients: its weights are a polynomial, but not the one with 1/k!"
+    return None
+
+
+def name_mixed_rows(batch: np.ndarray, alone: np.ndarray) -> str | None:
+    """`alone` is what each row of the batch gives by itself."""
+    if _close(batch.sum(), 1.0):
+        return "normalises over the whole batch instead of each row"
+    if _close(batch.sum(axis=0), 1.0):
+        return "normalises along the wrong axis: each column sums to 1"
+    ratios = batch / alone
+    if len(batch) == batch.shape[1] and _close(ratios * ratios.T, 1.0):
+        return "divides by misaligned sums: column j gets row j's sum, as without keepdims"
+    return None
+
+
+def is_ordinary_backward(gradient: np.ndarray, p: np.ndarray, v: np.ndarray) -> bool:
+    return _close(gradient, p * (v - (v * p).sum(axis=-1, keepdims=True)))
+
+
+def _close(a: np.ndarray, b: np.ndarray | float) -> bool:
+    return np.allclose(a, b, rtol=_MATCH, atol=1e-7)

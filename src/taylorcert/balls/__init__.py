@@ -1,0 +1,1 @@
+"""Ball arithmetic: its precision, real numbers and intervals."""

@@ -1,0 +1,34 @@
+"""Reading one exact number, from text or from any of Python's number types."""
+
+import numbers
+from decimal import Decimal
+from typing import Any
+
+from flint import fmpq
+
+from taylorcert.errors import InputError
+from taylorcert.parsing.expression import Expander, check_size
+from taylorcert.parsing.tokens import plain_text, tokenize
+
+
+def read_constant(value: Any) -> fmpq:
+    """A finite rational. A float stands for its exact binary value.
+
+    >>> read_constant("2^-3"), read_constant(0.75)
+    (1/8, 3/4)
+    """
+    if isinstance(value, str | Decimal):
+        return Expander().expand(tokenize(plain_text(str(value))))[0]
+    if getattr(value, "shape", None) == () and hasattr(value, "item"):
+        value = value.item()  # A scalar of NumPy, torch or JAX.
+    if isinstance(value, numbers.Rational) and not isinstance(value, bool):
+        ratio = int(value.numerator), int(value.denominator)
+    elif isinstance(value, bool) or not hasattr(value, "as_integer_ratio"):
+        raise InputError(f"expected a real number, not a value of type {type(value).__name__}")
+    else:
+        try:
+            ratio = value.as_integer_ratio()
+        except (OverflowError, ValueError):
+            raise InputError(f"expected a finite number, not {value}") from None
+    check_size(0, max(part.bit_length() for part in ratio))
+    return fmpq(*ratio)

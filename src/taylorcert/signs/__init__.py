@@ -1,0 +1,1 @@
+"""Roots, signs and extrema of polynomials in x and e^x."""

@@ -1,0 +1,248 @@
+"""What a sweep compares with: e^x, 2^x or an exact polynomial.
+
+Each gives a quick float64 bound on the error of many results, with its own rounding accounted
+for, and a ball for the few that might be the worst. No library's exp is trusted.
+"""
+
+import math
+from abc import ABC, abstractmethod
+from bisect import bisect_right
+from collections.abc import Sequence
+from enum import Enum
+from fractions import Fraction
+from functools import lru_cache
+
+import numpy as np
+from flint import arb, arb_poly, ctx
+
+from taylorcert.balls.precision import round_to_float, to_ball, working_precision
+from taylorcert.exact.floats import FloatFormat
+from taylorcert.signs.functions import exponential
+
+_BITS = 256
+_MAX_BITS = 2**14
+ROUNDING = 2.0**-50  # Covers the last few float64 operations of an error bound, relatively.
+SETTLED = 1e-7  # Bounds on an error that are this close, relatively, need no more work.
+_MAX_OPEN = 32  # Unsettled results in a piece that are left to ball arithmetic.
+
+
+class Zone(Enum):
+    """Where the true value lies. A polynomial's values all count as normal."""
+
+    UNDERFLOW = "below the normal numbers"
+    NORMAL = "normal"
+    OVERFLOW = "rounds to infinity"
+
+
+class Reference(ABC):
+    name: str
+    fmt: FloatFormat
+    cuts: Sequence[float] = ()  # Ascending. A sweep starts a new piece at each.
+
+    def zone(self, x: float) -> Zone:
+        return Zone.NORMAL
+
+    @abstractmethod
+    def ball(self, x: float) -> arb:
+        """The true value, at the working precision."""
+
+    @abstractmethod
+    def is_plain(self, low: float, high: float) -> bool:
+        """Whether this piece is monotone with one ulp, so that equal results err most at an end."""
+
+    @abstractmethod
+    def _estimate(self, x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float]: ...
+
+    def error_bounds(self, x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float]:
+        """For finite results `y` on one piece: a ceiling on each error, and a floor on the worst.
+
+        Both are in ulps, and hold to within a factor of 1 + ROUNDING.
+        """
+        if self.fmt.bits <= 32:
+            return self._estimate(x.astype(np.float64), y.astype(np.float64))
+        bounds = np.array(
+            [self.error(*point) for point in zip(x.tolist(), y.tolist(), strict=True)]
+        )
+        return bounds[:, 1], bounds[:, 0].max()
+
+    def error(self, x: float, y: float) -> tuple[float, float]:
+        """Floats that enclose |y - true value| in ulps of the true value, by ball arithmetic."""
+        bits = _BITS
+        while True:
+            with working_precision(bits):
+                true = self.ball(x)
+                fine, coarse = self._ulp_exponents(true)
+                distance = abs(y - true)
+                low = distance.lower() * arb((1, -coarse))
+                high = distance.upper() * arb((1, -fine))
+                if bits >= _MAX_BITS or high - low < 2.0**-60 * (1 + low):
+                    return max(_float_below(low), 0.0), -_float_below(-high)
+            bits *= 4
+
+    def _ulp_exponents(self, true: arb) -> tuple[int, int]:
+        """The least and greatest log2 of the ulp over a ball."""
+        return self._ulp_exponent(true.abs_lower()), self._ulp_exponent(true.abs_upper())
+
+    def _ulp_exponent(self, magnitude: arb) -> int:
+        mantissa, exponent = magnitude.man_exp()
+        binade = int(exponent) + mantissa.bit_length() - 1 if mantissa else self.fmt.min_exponent
+        return max(binade, self.fmt.min_exponent) - self.fmt.precision + 1
+
+
+def _float_below(point: arb) -> float:
+    nearest = float(point)
+    return nearest if arb(nearest) <= point else math.nextafter(nearest, -math.inf)
+
+
+class Exponential(Reference):
+    """e^x or 2^x, cut wherever it reaches a power of two, so that each piece has one ulp."""
+
+    _NEGLIGIBLE = 64  # Below 2^-64 ulp the value counts as zero.
+
+    def __init__(self, approximates: str, fmt: FloatFormat) -> None:
+        target = exponential(approximates)
+        self.name, self.fmt = target.formula, fmt
+        self._natural, self._log_base = target.is_natural, target.rate
+        self._lowest = fmt.min_exponent - fmt.precision + 1 - self._NEGLIGIBLE
+        self._anchor = lru_cache(1024)(self._scaled_value)
+        two = Fraction(2)
+        binades = [self.reaches(two**e) for e in range(self._lowest, fmt.max_exponent + 1)]
+        self.normal_from = self.reaches(two**fmt.min_exponent)
+        largest = Fraction(fmt.largest)
+        self.overflow_from = self.reaches(largest + fmt.ulp(largest) / 2)
+        self.cuts = [*binades, self.overflow_from]
+        with working_precision(_BITS):
+            self._series = [float(self._log_base() ** k / math.factorial(k)) for k in range(20)]
+
+    def reaches(self, value: Fraction) -> float:
+        """The first float at which the function is at least `value`."""
+        exponent = value.numerator.bit_length() - value.denominator.bit_length()
+        with working_precision(_BITS):
+            # Split so that the logarithm is exact wherever it is rational.
+            x = exponent + to_ball(value / Fraction(2) ** exponent).log() / arb.const_log2()
+            if self._natural:
+                x *= arb.const_log2()
+            first = round_to_float(x, self.fmt, "up")
+        assert first is not None
+        return first
+
+    def rounded(self, x: float) -> float:
+        """The correctly rounded value."""
+        with working_precision(_BITS):
+            value = round_to_float(self.ball(x), self.fmt)
+        assert value is not None
+        return value
+
+    def zone(self, x: float) -> Zone:
+        if x < self.normal_from:
+            return Zone.UNDERFLOW
+        return Zone.NORMAL if x < self.overflow_from else Zone.OVERFLOW
+
+    def ball(self, x: float) -> arb:
+        if x < -(2**20):  # Spares Arb an exponent with hundreds of digits.
+            return arb(0, (1, -(2**20)))
+        if self._natural:
+            return arb(x).exp()
+        return arb((1, int(x))) if x == int(x) else (x * self._log_base()).exp()
+
+    def is_plain(self, low: float, high: float) -> bool:
+        return True
+
+    def _scaled_value(self, x: float, ulp_exponent: int) -> float:
+        with working_precision(_BITS):
+            return float(self.ball(x) * arb((1, -ulp_exponent)))
+
+    def _estimate(self, x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float]:
+        low, high = float(x[0]), float(x[-1])
+        binade = self._lowest + bisect_right(self.cuts, low) - 1
+        ulp_exponent = max(binade, self.fmt.min_exponent) - self.fmt.precision + 1
+        y *= 2.0**-ulp_exponent
+        if binade >= self._lowest:
+            y -= self._taylor(x, low, high, ulp_exponent)
+        # In ulps the true value is below 2^precision, and _taylor is within 8 * 2^-53 of that.
+        slack = 2.0 ** (self.fmt.precision - 49)
+        ceilings = np.abs(y, out=y)
+        ceilings += slack
+        return ceilings, ceilings.max() - 2 * slack
+
+    def _taylor(self, x: np.ndarray, low: float, high: float, ulp_exponent: int) -> np.ndarray:
+        """The values in ulps, by the series about a point where Arb gives the value.
+
+        A piece spans one binade, so the series' argument r is below 0.35. Term k meets at most
+        3k + 4 roundings, which sum to (3r + 4)·e^r < 7.2 units of 2^-53; truncation adds 0.2.
+        """
+        centre = round((low + high) * 128) / 256
+        radius = max(centre - low, high - centre)
+        terms = next(k for k, c in enumerate(self._series) if c * radius**k < 2.0**-56)
+        anchor = self._anchor(centre, ulp_exponent)
+        x -= centre
+        return _horner([anchor * c for c in self._series[:terms]], x)
+
+
+class ExactPolynomial(Reference):
+    """A polynomial with rational coefficients, in ascending order."""
+
+    name = "the exact polynomial"
+
+    def __init__(self, coefficients: Sequence[Fraction], fmt: FloatFormat) -> None:
+        self.fmt = fmt
+        self._balls = lru_cache(None)(lambda bits: arb_poly([*map(to_ball, coefficients)]))
+        with working_precision(_BITS):
+            self._slope = self._balls(_BITS).derivative()
+        self._series = lru_cache(64)(self._series_about)
+
+    def ball(self, x: float) -> arb:
+        return self._balls(ctx.prec)(arb(x))
+
+    def is_plain(self, low: float, high: float) -> bool:
+        with working_precision(4 * _BITS):
+            left, right = self.ball(low), self.ball(high)
+            slope = self._slope(arb(low).union(arb(high)))
+            ulps = {*self._ulp_exponents(left), *self._ulp_exponents(right)}
+            return (slope > 0 or slope < 0 or slope == 0) and left * right > 0 and len(ulps) == 1
+
+    def _estimate(
+        self, x: np.ndarray, y: np.ndarray, centre: float = 0.0
+    ) -> tuple[np.ndarray, float]:
+        series, errors = self._series(centre)
+        offsets = x - centre
+        true = _horner(series, offsets)
+        slack = _horner(errors, np.abs(offsets, out=offsets))
+        distance = np.abs(y - true)
+        size = np.abs(true, out=true)
+        ceilings = (distance + slack) / self._ulps(size - slack)
+        floors = (distance - slack) / self._ulps(size + slack)
+        floor = float(np.fmax.reduce(floors, initial=0.0))
+        if np.count_nonzero(ceilings > floor + SETTLED * (1 + floor)) <= _MAX_OPEN:
+            ceilings[np.isnan(ceilings)] = np.inf  # float64 overflowed: ball arithmetic decides.
+            return ceilings, floor
+        # The terms cancel in float64 too. About the middle of each half they cancel less.
+        halves = zip(np.array_split(x, 2), np.array_split(y, 2), strict=True)
+        left, right = (self._estimate(u, v, float(u[len(u) // 2])) for u, v in halves)
+        return np.concatenate([left[0], right[0]]), max(left[1], right[1])
+
+    def _series_about(self, centre: float) -> tuple[list[float], list[float]]:
+        """The coefficients in powers of x - centre, and those of a bound on their error.
+
+        Term k meets at most 3k + 2 roundings in Horner's rule. The constant covers underflow.
+        """
+        with working_precision(4 * _BITS):
+            balls = self._balls(ctx.prec)(arb_poly([centre, 1])).coeffs() or [arb(0)]
+            errors = [
+                float(c.abs_upper() * (3 * k + 4) * 2.0**-53 + 2 * c.rad()) + 1e-300
+                for k, c in enumerate(balls)
+            ]
+        return [float(c) for c in balls], errors
+
+    def _ulps(self, size: np.ndarray) -> np.ndarray:
+        normal = np.maximum(size, 2.0**self.fmt.min_exponent, out=size)
+        binade = (normal.view(np.int64) & (0x7FF << 52)).view(np.float64)
+        return binade * 2.0 ** (1 - self.fmt.precision)
+
+
+def _horner(coefficients: Sequence[float], x: np.ndarray) -> np.ndarray:
+    value = np.full_like(x, coefficients[-1])
+    for coefficient in reversed(coefficients[:-1]):
+        value *= x
+        value += coefficient
+    return value
