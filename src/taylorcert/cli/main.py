@@ -11,7 +11,7 @@ from taylorcert.errors import InputError
 from taylorcert.version import __version__
 
 # Each names a module here that defines `command`. Those import their mathematics when they run.
-COMMANDS = ("verify", "table", "check", "report", "cite", "audit")
+COMMANDS = ("verify", "prove", "table", "check", "report", "cite", "order", "audit", "fit", "code")
 
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
