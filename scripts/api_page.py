@@ -8,10 +8,10 @@ import taylorcert as tc
 import taylorcert.torch
 from taylorcert import audit
 from taylorcert.audit.exp_code.report import ExpReport
+from taylorcert.audit.poly.bound import Bound
 from taylorcert.audit.poly.report import PolynomialReport
 from taylorcert.claims import Claim, Report
 from taylorcert.minima.minimum import Minimum
-from taylorcert.signs.extrema import Bound
 from taylorcert.tables.rows import Table
 
 RESULTS = Minimum, Table, Report, Claim, PolynomialReport, Bound, ExpReport

@@ -1,5 +1,4 @@
 import math
-from fractions import Fraction
 
 import pytest
 from flint import arb, fmpq, fmpz_poly
@@ -15,7 +14,7 @@ from taylorcert.minima.guess import first_guess
 
 def scaled_derivative(n, x):
     """(n−1)!·f_n′(x), exactly."""
-    return fmpz_poly(scaled_taylor_coefficients(n - 1))(fmpq(*x.as_integer_ratio()))
+    return fmpz_poly(scaled_taylor_coefficients(n - 1))(x)
 
 
 def holds_minimiser(n, ball):
@@ -24,7 +23,9 @@ def holds_minimiser(n, ball):
 
 
 def exact_delta(n, m):
-    return scaled_derivative(n, -m) / fmpq(*m.as_integer_ratio()) ** (n - 1)
+    return scaled_derivative(n, -fmpq(*m.as_integer_ratio())) / fmpq(*m.as_integer_ratio()) ** (
+        n - 1
+    )
 
 
 @given(st.integers(2, 150), st.integers(2, 1200))
@@ -53,7 +54,7 @@ def test_delta_is_enclosed_far_from_the_minimiser_too(method, n):
     for m in (0.5, n / 4, n / 2):
         delta, exact = method(n, arb(m), factorial(n, 200), 40), exact_delta(n, m)
         low, high = endpoints(delta)
-        assert low <= Fraction(int(exact.p), int(exact.q)) <= high
+        assert low <= exact <= high
 
 
 def test_the_series_encloses_its_tail_when_cut_short(monkeypatch):

@@ -4,7 +4,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 import pytest
-from flint import arb, ctx
+from flint import arb, ctx, fmpq
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -70,6 +70,7 @@ def test_endpoints_hold_a_rational(value):
     with working_precision(300):
         ball = to_ball(value)
     low, high = endpoints(ball)
+    value = fmpq(*value.as_integer_ratio())
     assert low <= value <= high
     assert high - low <= abs(value) / 2**295
 

@@ -1,12 +1,13 @@
 """Writing numbers and polynomials so that they read back as they are."""
 
+import math
 from collections.abc import Sequence
 from decimal import Decimal
 
 from flint import fmpq, fmpz
 
 from taylorcert.balls.precision import decimal_bounds, round_to_digits
-from taylorcert.balls.reals import Real, accurately, to_fraction
+from taylorcert.balls.reals import Real, accurately
 from taylorcert.exact.floats import FLOAT64, short_hex
 
 _SHORT = 12  # Characters. A decimal this short beats any other form.
@@ -27,20 +28,24 @@ def exact_text(value: fmpq) -> str:
             return decimal
         forms.insert(0, decimal)
         if value.height_bits() < 1100 and _is_double(value):
-            forms.insert(0, short_hex(float(to_fraction(value))))
+            forms.insert(0, short_hex(FLOAT64.round(value)))
     return min(forms, key=len)
 
 
 def _is_double(value: fmpq) -> bool:
-    fraction = to_fraction(value)
-    return FLOAT64.round(fraction) == fraction
+    nearest = FLOAT64.round(value)
+    return math.isfinite(nearest) and fmpq(*nearest.as_integer_ratio()) == value
 
 
-def rounded_text(value: Real) -> str:
+def rounded(value: Real) -> Decimal:
     """A finite number to about 9 digits, for reading."""
     # The midpoint is exact, so its rounding is open only at a tie that scaling has blurred.
     centre = accurately(value).mid()
-    return decimal_text(round_to_digits(centre, 9) or decimal_bounds(centre, 9)[0])
+    return round_to_digits(centre, 9) or decimal_bounds(centre, 9)[0]
+
+
+def rounded_text(value: Real) -> str:
+    return decimal_text(rounded(value))
 
 
 def point_text(x: Real) -> str:
@@ -50,16 +55,16 @@ def point_text(x: Real) -> str:
 
 def value_text(value: Real) -> str:
     """A short rational as it is, and any other number rounded."""
-    return exact_text(value.exact) if _is_short(value) else rounded_text(value)
+    return exact_text(value.exact) if is_short(value) else rounded_text(value)
 
 
-def _is_short(value: Real) -> bool:
+def is_short(value: Real) -> bool:
     return value.exact is not None and value.exact.height_bits() < 32
 
 
 def equation(name: str, value: Real) -> str:
     """`name = 1/3` for a short rational, and `name ≈ 0.707106781` for any other number."""
-    return f"{name} {'=' if _is_short(value) else '≈'} {value_text(value)}"
+    return f"{name} {'=' if is_short(value) else '≈'} {value_text(value)}"
 
 
 def decimal_text(value: Decimal) -> str:

@@ -7,15 +7,19 @@ precision or decimal context, and the cost stays close to linear in the digits.
 
 import os
 import threading
+from collections.abc import Callable
 from decimal import Decimal
-from fractions import Fraction
+from typing import TypeVar
 
 from flint import arb, ctx, fmpq, fmpz
 
-from taylorcert.exact.floats import FloatFormat
+from taylorcert.exact.floats import FloatFormat, Ratio
 from taylorcert.exact.rounding import Direction, round_ratio
 
-Ratio = tuple[fmpz, fmpz]  # Not a Fraction, whose gcd takes quadratic time.
+FIRST_BITS, MAX_BITS = 128, 32_768
+
+_Answer = TypeVar("_Answer")
+_Unreduced = tuple[fmpz, fmpz]  # A numerator and a denominator, whose gcd would be costly.
 
 _LOCK = threading.RLock()
 if hasattr(os, "register_at_fork"):
@@ -23,6 +27,10 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(
         before=_LOCK.acquire, after_in_parent=_LOCK.release, after_in_child=_LOCK.release
     )
+
+
+class Undecided(Exception):
+    """A limit on precision or work was reached. The message says which."""
 
 
 class working_precision:
@@ -51,24 +59,54 @@ class working_precision:
         _LOCK.release()
 
 
+def refine(
+    attempt: Callable[[int], _Answer | None], first: int = FIRST_BITS, limit: int | None = MAX_BITS
+) -> _Answer:
+    """The first answer that `attempt(bits)` gives as the bits double. None is no answer.
+
+    This is the one loop that raises precision. Without a limit, the caller knows that it ends.
+
+    >>> refine(lambda bits: bits if bits > 1000 else None)
+    1024
+    """
+    bits = first
+    while (answer := attempt(bits)) is None:
+        if limit is not None and bits >= limit:
+            raise Undecided(f"{limit:,} bits of precision were not enough")
+        bits *= 2
+    return answer
+
+
+def decide(
+    attempt: Callable[[], _Answer | None], first: int = FIRST_BITS, limit: int | None = MAX_BITS
+) -> _Answer:
+    """`refine`, for an attempt that computes at the working precision."""
+
+    def at(bits: int) -> _Answer | None:
+        with working_precision(bits):
+            return attempt()
+
+    return refine(at, first, limit)
+
+
 def bits_for(digits: int) -> int:
     """Enough bits to hold `digits` decimal digits."""
     return digits * 3322 // 1000 + 1
 
 
-def to_ball(value: Fraction | int) -> arb:
+def to_ball(value: Ratio) -> arb:
     """A ball around a rational, at the current precision."""
     return arb(fmpq(value.numerator, value.denominator))
 
 
-def endpoints(ball: arb) -> tuple[Fraction, Fraction]:
+def endpoints(ball: arb) -> tuple[fmpq, fmpq]:
     """The exact ends of a finite ball. They are as long as its exponent is large.
 
     >>> endpoints(arb(-0.75))
-    (Fraction(-3, 4), Fraction(-3, 4))
+    (-3/4, -3/4)
     """
     middle, radius = (
-        int(mantissa) * Fraction(2) ** int(exponent)
+        mantissa * fmpq(2) ** int(exponent)
         for mantissa, exponent in (ball.mid().man_exp(), ball.rad().man_exp())
     )
     return middle - radius, middle + radius
@@ -128,14 +166,14 @@ def _outer_ends(ball: arb) -> tuple[arb, arb]:
         return ball.lower(), ball.upper()
 
 
-def _stand_in(point: arb) -> Fraction:
+def _stand_in(point: arb) -> fmpq:
     """A short fraction that rounds as the exact point does, in every format and direction."""
     mantissa, exponent = point.man_exp()
     # The mantissa is odd, so if any bits are dropped, a last bit of 1 remembers that some were set.
     dropped = max(mantissa.bit_length() - 64, 0)
     short = int(mantissa >> dropped) | (dropped > 0)
     # Beyond 2^±1200 every format has long since overflowed or underflowed.
-    return short * Fraction(2) ** min(max(int(exponent) + dropped, -1200), 1200)
+    return short * fmpq(2) ** min(max(int(exponent) + dropped, -1200), 1200)
 
 
 def _leading_place(magnitude: arb) -> int:
@@ -144,7 +182,7 @@ def _leading_place(magnitude: arb) -> int:
         return int(magnitude.log_base(10).lower().floor().unique_fmpz())
 
 
-def _in_units(ball: arb, place: int, digits: int) -> tuple[Ratio, Ratio]:
+def _in_units(ball: arb, place: int, digits: int) -> tuple[_Unreduced, _Unreduced]:
     """Bounds on ball/10^place, a number of about `digits` digits before the point."""
     with working_precision(max(ball.bits(), bits_for(digits)) + 32):
         power = arb(10) ** abs(place)
@@ -152,6 +190,6 @@ def _in_units(ball: arb, place: int, digits: int) -> tuple[Ratio, Ratio]:
     return _ratio(low), _ratio(high)
 
 
-def _ratio(point: arb) -> Ratio:
+def _ratio(point: arb) -> _Unreduced:
     mantissa, exponent = point.man_exp()
     return mantissa << max(int(exponent), 0), fmpz(1) << max(-int(exponent), 0)

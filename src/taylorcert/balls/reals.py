@@ -1,21 +1,13 @@
 """Real numbers known to any precision, and questions about them answered by raising it."""
 
-from collections.abc import Callable, Iterator
-from fractions import Fraction
-from typing import Protocol, TypeVar
+from collections.abc import Callable
+from typing import Protocol
 
-from flint import arb, fmpq
+from flint import arb, fmpq, fmpq_poly
 
-from taylorcert.balls.precision import endpoints, working_precision
+from taylorcert.balls.precision import FIRST_BITS, decide, endpoints, refine, working_precision
 
-PRECISIONS = tuple(128 << doublings for doublings in range(9))
 ACCURATE_BITS = 44  # A little over 13 digits.
-
-_Answer = TypeVar("_Answer")
-
-
-class Undecided(Exception):
-    """A limit on precision or work was reached. The message says which."""
 
 
 class Real(Protocol):
@@ -45,32 +37,14 @@ class Computed:
         return self._formula() if self.exact is None else arb(self.exact)
 
 
-def to_fraction(value: fmpq) -> Fraction:
-    return Fraction(int(value.p), int(value.q))
-
-
-def to_fmpq(value: Fraction) -> fmpq:
-    return fmpq(value.numerator, value.denominator)
-
-
-def ends(ball: arb) -> tuple[fmpq, fmpq]:
-    low, high = endpoints(ball)
-    return to_fmpq(low), to_fmpq(high)
+def height(value: fmpq_poly) -> int:
+    """The bits of the largest numerator or of the common denominator."""
+    return int(max(value.numer().height_bits(), value.denom().bit_length()))
 
 
 def log2_estimate(value: fmpq) -> int:
     """log2|value| to within 1, and exactly for a power of two."""
     return int(value.p.bit_length() - value.q.bit_length())
-
-
-def decide(attempt: Callable[[], _Answer | None]) -> _Answer:
-    """The first answer that `attempt` gives as the working precision doubles."""
-    for bits in PRECISIONS:
-        with working_precision(bits):
-            answer = attempt()
-        if answer is not None:
-            return answer
-    raise Undecided(f"{PRECISIONS[-1]:,} bits of precision were not enough")
 
 
 def is_accurate(ball: arb) -> bool:
@@ -98,16 +72,22 @@ def sign(value: Real) -> int:
     return compare(value, Rational(0))
 
 
-def rationals_near(value: Real) -> Iterator[Rational]:
-    """Ever longer decimals on both sides of a finite number, closing in on it."""
-    for bits in PRECISIONS:
+def rational_near(value: Real, is_wanted: Callable[[Rational], bool]) -> Rational:
+    """The first wanted one of ever longer decimals on both sides of a finite number."""
+
+    def attempt(bits: int) -> Rational | None:
         with working_precision(bits):
-            centre, _ = ends(value.ball().mid())
+            centre, _ = endpoints(value.ball().mid())
         leading = max(log2_estimate(centre) * 3 // 10, 0)
-        for digits in range(20) if bits == PRECISIONS[0] else [bits // 4]:
+        for digits in range(20) if bits == FIRST_BITS else [bits // 4]:
             unit = fmpq(10) ** (leading - digits)
             below = (centre / unit).floor() * unit
-            yield from map(Rational, sorted((below, below + unit), key=lambda x: abs(x - centre)))
+            for x in sorted((below, below + unit), key=lambda x: abs(x - centre)):
+                if is_wanted(Rational(x)):
+                    return Rational(x)
+        return None
+
+    return refine(attempt)
 
 
 def rational_between(left: Real, right: Real) -> Rational:
@@ -128,10 +108,10 @@ def rational_between(left: Real, right: Real) -> Rational:
 
 def _short_decimal(low: arb, high: arb) -> fmpq:
     """A short decimal between two balls, 0 ≤ low < high, and not far above `low`."""
-    start = ends(low)[1]
+    start = endpoints(low)[1]
     stop = 10 * start + 10
     if high.is_finite():
-        stop = min(stop, ends(high)[0])
+        stop = min(stop, endpoints(high)[0])
     unit = fmpq(10) ** (log2_estimate(stop - start) * 30103 // 100000 + 2)
     while (found := ((start / unit).floor() + 1) * unit) >= stop:
         unit /= 10

@@ -4,9 +4,20 @@ import math
 import struct
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any, Protocol
 
 from taylorcert.errors import InputError, quoted
 from taylorcert.exact.rounding import Direction, round_ratio
+
+
+class Ratio(Protocol):
+    """Any exact rational: an int, a Fraction or FLINT's fmpq."""
+
+    @property
+    def numerator(self) -> Any: ...
+
+    @property
+    def denominator(self) -> Any: ...
 
 
 @dataclass(frozen=True)
@@ -30,24 +41,28 @@ class FloatFormat:
     def largest(self) -> float:
         return math.ldexp(2**self.precision - 1, self.max_exponent - self.precision + 1)
 
-    def ulp(self, value: Fraction) -> Fraction:
+    def ulp(self, value: Ratio) -> Fraction:
         """The spacing of the format at `value`; never less than the smallest subnormal."""
-        exponent = max(_floor_log2(abs(value)), self.min_exponent) if value else self.min_exponent
-        return Fraction(2) ** (exponent - self.precision + 1)
+        return Fraction(2) ** self._ulp_exponent(int(value.numerator), int(value.denominator))
 
-    def round(self, value: Fraction, direction: Direction = "nearest") -> float:
+    def _ulp_exponent(self, top: int, bottom: int) -> int:
+        exponent = _floor_log2(abs(top), bottom) if top else self.min_exponent
+        return max(exponent, self.min_exponent) - self.precision + 1
+
+    def round(self, value: Ratio, direction: Direction = "nearest") -> float:
         """Round once, as IEEE 754 does, with subnormals and overflow. Zero has no sign.
 
         >>> FLOAT16.round(Fraction(1, 3)).hex()
         '0x1.5540000000000p-2'
         """
-        ulp = self.ulp(value)
-        rounded = round_ratio(*(value / ulp).as_integer_ratio(), direction) * ulp
-        if abs(rounded) <= self.largest:
-            return float(rounded)
-        toward_zero = direction == ("down" if value > 0 else "up")
+        top, bottom = int(value.numerator), int(value.denominator)
+        exponent = self._ulp_exponent(top, bottom)
+        units = round_ratio(top << max(-exponent, 0), bottom << max(exponent, 0), direction)
+        if units.bit_length() + exponent <= self.max_exponent + 1:
+            return math.ldexp(units, exponent)
+        toward_zero = direction == ("down" if top > 0 else "up")
         magnitude = self.largest if toward_zero else math.inf
-        return magnitude if value > 0 else -magnitude
+        return magnitude if top > 0 else -magnitude
 
     def bit_pattern(self, value: float) -> int:
         """The encoding of a value that the format holds exactly.
@@ -60,9 +75,9 @@ class FloatFormat:
         return int.from_bytes(struct.pack(code, value)[: self.bits // 8])
 
 
-def _floor_log2(value: Fraction) -> int:
-    estimate = value.numerator.bit_length() - value.denominator.bit_length()
-    return estimate if value >= Fraction(2) ** estimate else estimate - 1
+def _floor_log2(top: int, bottom: int) -> int:
+    estimate = top.bit_length() - bottom.bit_length()
+    return estimate - (top << max(-estimate, 0) < bottom << max(estimate, 0))
 
 
 FLOAT16 = FloatFormat("float16", bits=16, precision=11)

@@ -12,7 +12,7 @@ from collections.abc import Callable
 
 from flint import arb
 
-from taylorcert.balls.precision import working_precision
+from taylorcert.balls.precision import refine, working_precision
 from taylorcert.minima.guess import first_guess
 from taylorcert.progress import Progress, silent
 
@@ -45,20 +45,19 @@ def enclose_minimiser(
         return arb(-1)
     if n_factorial is None:
         n_factorial = factorial(n, bits)
-    return _refine(n, n_factorial, bits, method, progress).neg(exact=True)
+    return _converge(n, n_factorial, bits, method, progress).neg(exact=True)
 
 
 def factorial(n: int, bits: int) -> arb:
     """A ball around n!, with guard bits beyond `bits`."""
+
     # For some large n, Arb's ball is sound but hundreds of bits wider than was asked for.
-    extra = 2 * _GUARD_BITS
-    while True:
+    def attempt(extra: int) -> arb | None:
         with working_precision(bits + extra):
             ball = arb.fac_ui(n)
-        missing = bits + _GUARD_BITS - ball.rel_accuracy_bits()
-        if missing <= 0:
-            return ball
-        extra += 2 * missing
+        return ball if ball.rel_accuracy_bits() >= bits + _GUARD_BITS else None
+
+    return refine(attempt, first=2 * _GUARD_BITS, limit=None)
 
 
 def by_polynomial(n: int, m: arb, n_factorial: arb, bits: int, progress: Progress = silent) -> arb:
@@ -104,12 +103,14 @@ def step(n: int, m: arb, delta: arb) -> arb:
     return m + (delta - product * delta / 2 + error)
 
 
-def _refine(n: int, n_factorial: arb, bits: int, method: Method | None, progress: Progress) -> arb:
+def _converge(
+    n: int, n_factorial: arb, bits: int, method: Method | None, progress: Progress
+) -> arb:
     """A ball around t of radius at most 2^-bits. Each step triples the correct bits."""
     if bits <= _BITS_FROM_GUESS:
         m = first_guess(n)
     else:
-        m = _refine(n, n_factorial, bits // 3 + 4, method, silent).mid()
+        m = _converge(n, n_factorial, bits // 3 + 4, method, silent).mid()
     evaluate = method or choose_method(n, bits)
     for _ in range(4):  # One step is the rule; a poor guess takes another.
         with working_precision(bits + n.bit_length() + _GUARD_BITS):

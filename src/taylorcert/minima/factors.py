@@ -2,7 +2,7 @@
 
 from flint import fmpz_poly
 
-from taylorcert.balls.precision import round_to_float, working_precision
+from taylorcert.balls.precision import decide, round_to_float
 from taylorcert.exact.floats import FloatFormat
 from taylorcert.exact.polynomials import scaled_taylor_coefficients
 
@@ -17,14 +17,13 @@ def quadratic_factors(n: int, dtype: FloatFormat) -> list[tuple[float, float]]:
     [(-1.0, 1.0)]
     """
     polynomial = fmpz_poly(scaled_taylor_coefficients(n))
-    bits = 2 * dtype.precision
-    while True:
-        with working_precision(bits):
-            # Arb isolates every root, and gives a real one an imaginary part of exactly 0.
-            upper = [root for root, _ in polynomial.complex_roots() if root.imag > 0]
-            balls = [(root.real, root.imag * root.imag) for root in upper]
+
+    def attempt() -> list[tuple[float, float]] | None:
+        # Arb isolates every root, and gives a real one an imaginary part of exactly 0.
+        upper = [root for root, _ in polynomial.complex_roots() if root.imag > 0]
+        balls = [(root.real, root.imag * root.imag) for root in upper]
         rounded = [(round_to_float(a, dtype), round_to_float(b, dtype)) for a, b in balls]
         decided = [(a, b) for a, b in rounded if a is not None and b is not None]
-        if len(decided) == n // 2:
-            return sorted(decided, reverse=True)
-        bits *= 2
+        return sorted(decided, reverse=True) if len(decided) == n // 2 else None
+
+    return decide(attempt, first=2 * dtype.precision, limit=None)

@@ -10,6 +10,7 @@ from flint import arb
 from taylorcert.balls.precision import (
     bits_for,
     decimal_bounds,
+    refine,
     round_to_digits,
     round_to_float,
     working_precision,
@@ -79,11 +80,12 @@ def minimum(
     """
     n, digits = read_even_order(n), read_digits(digits)
     float_type = None if dtype is None else float_format(dtype)
-    guard = _FIRST_GUARD_DIGITS
     # This ends: n = 2 is exact, and for larger n no value is rational (see docs/tables.md).
-    while (found := _try_rounding(n, digits, float_type, guard, progress)) is None:
-        guard *= 2
-    return found
+    return refine(
+        lambda guard: _try_rounding(n, digits, float_type, guard, progress),
+        first=_FIRST_GUARD_DIGITS,
+        limit=None,
+    )
 
 
 def read_even_order(order: int) -> int:

@@ -7,9 +7,10 @@ from typing import Any
 
 from flint import fmpq, fmpq_poly, fmpz
 
+from taylorcert.balls.reals import height
 from taylorcert.errors import InputError, quoted
 from taylorcert.parsing.constants import read_constant
-from taylorcert.parsing.expression import BRACKETS, MAX_DEGREE, Expander, check_size, height
+from taylorcert.parsing.expression import BRACKETS, MAX_DEGREE, Expander, check_size
 from taylorcert.parsing.tokens import Token, plain_text, tokenize
 
 VARIABLES = tuple("xXrtuyzps")

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from flint import fmpq_poly, fmpz
 
-from taylorcert.balls.reals import to_fmpq, to_fraction
+from taylorcert.balls.reals import height
 from taylorcert.errors import InputError, quoted
 from taylorcert.exact.floats import FloatFormat
 from taylorcert.parsing.tokens import MAX_EXPONENT, Token, read_literal, rounded_to
@@ -37,11 +37,6 @@ class _Group:
     bracket: str
     function: str | None = None
     arguments: int = 1
-
-
-def height(value: fmpq_poly) -> int:
-    """The bits of the largest numerator or of the common denominator."""
-    return int(max(value.numer().height_bits(), value.denom().bit_length()))
 
 
 def check_size(degree: int, bits: int) -> None:
@@ -103,7 +98,7 @@ class Expander:
         """Take a token where a value must start, and say whether that value is still wanted."""
         if token.kind == "number":
             value, fmt = read_literal(token.text)
-            self._push(fmpq_poly([to_fmpq(value)]), "int" if token.text.isdigit() else fmt)
+            self._push(fmpq_poly([value]), "int" if token.text.isdigit() else fmt)
             return False
         if token.text in self.arity:
             self._open(_Group("(", token.text))
@@ -196,7 +191,7 @@ class Expander:
         ctypes = {left.ctype, right.ctype} - {"int"} or {"int"}
         ctype = ctypes.pop() if len(ctypes) == 1 else None
         if isinstance(ctype, FloatFormat):
-            value = fmpq_poly([to_fmpq(rounded_to(ctype, to_fraction(value[0])))])
+            value = fmpq_poly([rounded_to(ctype, value[0])])
         self._push(value, ctype)
 
     def _push(self, value: fmpq_poly, ctype: FloatFormat | Literal["int"] | None = None) -> None:

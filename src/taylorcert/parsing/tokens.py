@@ -3,8 +3,9 @@
 import math
 import re
 import unicodedata
-from fractions import Fraction
 from typing import Literal, NamedTuple
+
+from flint import fmpq
 
 from taylorcert.errors import InputError, quoted
 from taylorcert.exact.floats import FLOAT16, FLOAT32, FLOAT64, FloatFormat
@@ -90,13 +91,13 @@ def tokenize(plain: str) -> list[Token]:
     return tokens
 
 
-def read_literal(text: str) -> tuple[Fraction, FloatFormat | None]:
+def read_literal(text: str) -> tuple[fmpq, FloatFormat | None]:
     """The exact value of a number token, and the float format that its suffix names.
 
     >>> read_literal("0x1.8p-1")
-    (Fraction(3, 4), None)
+    (3/4, None)
     >>> read_literal("0.1f")[0]
-    Fraction(13421773, 134217728)
+    13421773/134217728
     """
     if len(text) > MAX_DIGITS:
         raise InputError(f"{quoted(text)} is too long: the limit is {MAX_DIGITS:,} digits")
@@ -117,16 +118,16 @@ def read_literal(text: str) -> tuple[Fraction, FloatFormat | None]:
         )
     whole, _, fraction = (match["hex"] or match["decimal"]).replace("_", "").partition(".")
     if match["hex"]:
-        value = int(whole + fraction, 16) * Fraction(2) ** (exponent - 4 * len(fraction))
+        value = int(whole + fraction, 16) * fmpq(2) ** (exponent - 4 * len(fraction))
     else:
-        value = int(whole + fraction) * Fraction(10) ** (exponent - len(fraction))
+        value = int(whole + fraction) * fmpq(10) ** (exponent - len(fraction))
     fmt = _SUFFIXES.get((match["suffix"] or "").lower())
     return (rounded_to(fmt, value) if fmt else value), fmt
 
 
-def rounded_to(fmt: FloatFormat, value: Fraction) -> Fraction:
+def rounded_to(fmt: FloatFormat, value: fmpq) -> fmpq:
     """The constant that a compiler would make of `value`."""
     rounded = fmt.round(value)
     if math.isinf(rounded):
         raise InputError(f"a constant marked as {fmt.name} overflows that format")
-    return Fraction(rounded)
+    return fmpq(*rounded.as_integer_ratio())

@@ -8,9 +8,9 @@ from itertools import count
 
 import numpy as np
 
+from taylorcert.balls.intervals import Interval
 from taylorcert.errors import InputError, quoted
 from taylorcert.exact.floats import FloatFormat
-from taylorcert.parsing.interval import Interval
 from taylorcert.progress import Progress, silent
 from taylorcert.sweeps.floatline import SAMPLES, Inputs, floats, numpy_dtype, ordinals
 from taylorcert.sweeps.references import ExactPolynomial, Exponential

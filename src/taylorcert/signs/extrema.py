@@ -1,21 +1,17 @@
 """The few points where a function can be least or greatest, and enclosures of those values."""
 
+import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from decimal import Decimal
 from functools import cmp_to_key, reduce
 from typing import NamedTuple
 
 from flint import arb, fmpq_poly
 
-from taylorcert.balls.notation import decimal_text, equation
-from taylorcert.balls.precision import decimal_bounds
-from taylorcert.balls.reals import Computed, Real, compare, decide, is_accurate
-from taylorcert.parsing.interval import End, Interval
+from taylorcert.balls.intervals import End, Interval
+from taylorcert.balls.precision import decide
+from taylorcert.balls.reals import Computed, Real, compare, is_accurate
 from taylorcert.signs.functions import Exponential, Polynomial
 from taylorcert.signs.roots import distinct_roots, simple_roots
-
-DIGITS = 12
 
 
 class Candidate(NamedTuple):
@@ -25,37 +21,15 @@ class Candidate(NamedTuple):
     value: Real
 
 
-@dataclass(frozen=True)
-class Bound:
-    """An extreme value, certified to lie in [lower, upper], and a point where it is reached."""
+class Extremum(NamedTuple):
+    """A point, and a narrow ball around the extreme value there. Either may be infinite."""
 
-    lower: Decimal
-    upper: Decimal
-    where: str
-
-    def pair(self) -> list[str]:
-        return [decimal_text(self.lower), decimal_text(self.upper)]
-
-    def __str__(self) -> str:
-        lower, upper = self.pair()
-        return f"{lower if lower == upper else f'[{lower}, {upper}]'} {self.where}"
+    x: Real
+    value: arb
 
 
-def is_infinite(x: Real) -> bool:
-    return isinstance(x, End) and bool(x.infinite)
-
-
-def position(x: Real) -> str:
-    return f"x = {x}" if isinstance(x, End) else equation("x", x)
-
-
-def where(x: Real) -> str:
-    return f"as x → {x}" if is_infinite(x) else f"at {position(x)}"
-
-
-def unbounded(end: End, sign: int = 1) -> Bound:
-    infinity = Decimal("inf" if sign > 0 else "-inf")
-    return Bound(infinity, infinity, where(end))
+def unbounded(end: End, sign: int = 1) -> Extremum:
+    return Extremum(end, arb(sign * math.inf))
 
 
 def ascending(points: Iterable[Real]) -> list[Real]:
@@ -90,15 +64,15 @@ def least(values: Sequence[Real]) -> Real:
     return Computed(lambda: reduce(arb.min, (value.ball() for value in values)))
 
 
-def maximum(candidates: Sequence[Candidate], sign: int = 1) -> Bound:
+def maximum(candidates: Sequence[Candidate], sign: int = 1) -> Extremum:
     """The greatest of the values, or with a sign of -1 the least. A 0 must be `exact`."""
 
-    def attempt() -> tuple[Candidate, arb] | None:
+    def attempt() -> Extremum | None:
         balls = [sign * candidate.value.ball() for candidate in candidates]
         top = reduce(arb.max, balls)
         if not is_accurate(top):
             return None
-        return candidates[max(range(len(balls)), key=lambda i: balls[i].lower())], sign * top
+        best = max(range(len(balls)), key=lambda i: balls[i].lower())
+        return Extremum(candidates[best].x, sign * top)
 
-    best, ball = decide(attempt)
-    return Bound(*decimal_bounds(ball, DIGITS), where(best.x))
+    return decide(attempt)

@@ -5,9 +5,9 @@ from functools import cached_property
 
 from flint import arb, arb_poly, ctx, fmpq, fmpq_poly
 
+from taylorcert.balls.intervals import End
 from taylorcert.balls.reals import Computed, Real
 from taylorcert.errors import InputError, quoted
-from taylorcert.parsing.interval import End
 
 _MAX_EXACT_BITS = 2**21  # A longer power cannot equal anything that the input limits allow.
 

@@ -8,18 +8,16 @@ from itertools import pairwise
 
 from flint import arb, ctx, fmpq, fmpq_poly
 
+from taylorcert.balls.intervals import Interval
+from taylorcert.balls.precision import Undecided, decide, endpoints
 from taylorcert.balls.reals import (
     Rational,
     Real,
-    Undecided,
     ball_sign,
     compare,
-    decide,
-    ends,
+    height,
     log2_estimate,
 )
-from taylorcert.parsing.expression import height
-from taylorcert.parsing.interval import Interval
 from taylorcert.signs.functions import Polynomial
 
 MAX_WORK = 2**39  # Bit operations in the Taylor shifts of one isolation: some seconds.
@@ -89,9 +87,9 @@ class Root:
 def distinct_roots(p: fmpq_poly, interval: Interval) -> list[Real]:
     """The roots of p strictly inside the interval, ascending, each once. 0 counts as having none.
 
-    >>> from taylorcert.parsing.interval import read_interval
+    >>> from taylorcert.balls.intervals import End
     >>> x = fmpq_poly([0, 1])
-    >>> len(distinct_roots((x * x - 2) ** 2 * (x - 3), read_interval("-inf", 3)))
+    >>> len(distinct_roots((x * x - 2) ** 2 * (x - 3), Interval(End(infinite=-1), End(fmpq(3)))))
     2
     """
     if p.degree() <= 0:
@@ -122,7 +120,7 @@ def as_rational(root: Real, p: fmpq_poly) -> Real:
         return root
     leading = abs(p.numer().leading_coefficient())  # A rational root's denominator divides it.
     decide(lambda: 4 * leading * root.ball().rad() < 1 or None)
-    low, high = ends(root.low)[0], ends(root.high)[0]
+    low, high = endpoints(root.low)[0], endpoints(root.high)[0]
     nearest = fmpq((low * leading).round(), leading)
     is_this_root = (low < nearest < high or low == nearest == high) and p(nearest) == 0
     return Rational(nearest) if is_this_root else root
@@ -133,7 +131,7 @@ def _isolate(p: Polynomial, interval: Interval) -> Iterator[Real]:
     start, stop = decide(lambda: (interval.low.ball(), interval.high.ball()))
     reach = _root_bound(p)
     if start.is_finite() and stop.is_finite():
-        farthest = max(map(abs, ends(start) + ends(stop)))
+        farthest = max(map(abs, endpoints(start) + endpoints(stop)))
         reach = min(reach, fmpq(2) ** (log2_estimate(farthest) + 1))
     # Open intervals still to search, and single points between them. The leftmost is last.
     pending = [(fmpq(0), reach), (fmpq(0), fmpq(0)), (-reach, fmpq(0))]

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from taylorcert.errors import InputError, quoted
 
-if TYPE_CHECKING:
-    from taylorcert.tables.rows import Table
+if TYPE_CHECKING:  # The command line lists the formats without loading any mathematics.
+    from taylorcert.tables.contents import Contents
 
 
 class TableFormat(NamedTuple):
@@ -15,7 +15,7 @@ class TableFormat(NamedTuple):
     suffixes: tuple[str, ...]
     is_code: bool = False  # Source code holds floats, and has no way to say that one is missing.
 
-    def write(self, table: "Table") -> str:
+    def write(self, table: "Contents") -> str:
         return import_module(f"taylorcert.tables.writers.{self.name}").write(table)
 
 

@@ -1,15 +1,14 @@
 """A table of certified minima: its limits, its rows, and the way to each format."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
 
 from taylorcert.errors import InputError
 from taylorcert.exact.floats import float_format
-from taylorcert.minima.minimum import MAX_ORDER, Minimum, minimum, read_digits, read_even_order
+from taylorcert.minima.minimum import MAX_ORDER, minimum, read_digits, read_even_order
 from taylorcert.orders import Orders, read_orders
 from taylorcert.progress import Progress, silent
+from taylorcert.tables.contents import Contents
 from taylorcert.tables.formats import table_format
 from taylorcert.tables.writers.cells import refuse_missing_floats
 
@@ -21,16 +20,8 @@ _CODE_DTYPE = "float64"  # Source code needs a float type even when none was ask
 
 
 @dataclass(frozen=True, repr=False)
-class Table:
+class Table(Contents):
     """One `Minimum` for each order, ascending. `table[8]` is the row of order 8."""
-
-    digits: int
-    dtype: str | None
-    rows: tuple[Minimum, ...]
-
-    @property
-    def orders(self) -> list[int]:
-        return [row.n for row in self.rows]
 
     def render(self, format: str = "text") -> str:
         """The whole file, exactly as `taylorcert table --format` writes it."""
@@ -41,24 +32,6 @@ class Table:
             for row in self.rows:
                 refuse_missing_floats(row, chosen.name)
         return chosen.write(self)
-
-    def command(self, format: str) -> str:
-        """The command line that writes this table again."""
-        dtype = f" --dtype {self.dtype}" if self.dtype else ""
-        orders = _as_ranges(self.orders)
-        return f"taylorcert table --orders {orders} --digits {self.digits}{dtype} --format {format}"
-
-    def __getitem__(self, n: int) -> Minimum:
-        index = bisect_left(self.rows, n, key=lambda row: row.n)
-        if index == len(self.rows) or self.rows[index].n != n:
-            raise KeyError(f"the table has no row of order {n}")
-        return self.rows[index]
-
-    def __iter__(self) -> Iterator[Minimum]:
-        return iter(self.rows)
-
-    def __len__(self) -> int:
-        return len(self.rows)
 
     def __repr__(self) -> str:
         return self.render("text").rstrip("\n")
@@ -132,16 +105,3 @@ def _read_within_limits(orders: Orders, digits: int) -> list[int]:
 def _work(n: int, digits: int) -> int:
     """Terms times digits: the polynomial has n terms, and the series about two for each digit."""
     return min(n, 2 * digits) * digits
-
-
-def _as_ranges(orders: list[int]) -> str:
-    """Ascending even orders in the shortest form that `--orders` reads.
-
-    >>> _as_ranges([2, 4, 6, 10, 12])
-    '2..6,10,12'
-    """
-    parts = []
-    for _, group in groupby(enumerate(orders), key=lambda pair: pair[1] - 2 * pair[0]):
-        run = [str(n) for _, n in group]
-        parts += run if len(run) < 3 else [f"{run[0]}..{run[-1]}"]
-    return ",".join(parts)

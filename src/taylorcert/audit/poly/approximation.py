@@ -1,42 +1,38 @@
 """How far a polynomial is from e^x or 2^x. No search: the extremes lie at isolated roots."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from decimal import Decimal
 from functools import cached_property
-from itertools import count, pairwise
+from itertools import chain, count, pairwise
 
 from flint import arb, fmpq, fmpq_poly
 
+from taylorcert.audit.poly.bound import DIGITS, position
 from taylorcert.audit.poly.refutation import Refutation
+from taylorcert.balls.intervals import End, Interval, is_infinite
 from taylorcert.balls.notation import exact_text, point_text, rounded_text
-from taylorcert.balls.precision import decimal_bounds
+from taylorcert.balls.precision import decide, decimal_bounds
 from taylorcert.balls.reals import (
     Computed,
     Rational,
     Real,
-    Undecided,
     accurately,
     ball_sign,
     compare,
-    decide,
     rational_between,
-    rationals_near,
+    rational_near,
     sign,
 )
 from taylorcert.errors import InputError
-from taylorcert.parsing.interval import Interval
 from taylorcert.signs.extrema import (
-    DIGITS,
-    Bound,
     Candidate,
+    Extremum,
     ascending,
     greatest,
-    is_infinite,
     least,
     maximum,
     stationary_points,
     unbounded,
-    where,
 )
 from taylorcert.signs.functions import Exponential, Polynomial
 from taylorcert.signs.roots import Root
@@ -56,7 +52,7 @@ class Approximation:
         # Towards -inf the exponential vanishes faster than any polynomial but 0.
         self._ratio_is_unbounded = bool(interval.low.infinite) and not p.is_zero()
 
-    def relative_error(self) -> Bound:
+    def relative_error(self) -> Extremum:
         """The supremum of |p/target - 1|."""
         if self._ratio_is_unbounded:
             return unbounded(self._interval.low)
@@ -90,14 +86,12 @@ class Approximation:
         if not suspects:
             return None
         suspect = min(suspects, key=lambda x: (is_infinite(x), x.exact is None))
-        for x in self._points_towards(suspect):
-            if exceeds(ratio := self._ratio(x)):
-                error = rounded_text(_distance(ratio, Rational(1)))
-                detail = f"the error is above {exact_text(limit)} {where(x)}"
-                return Refutation(detail, {"x": point_text(x), "relative error": error})
-        raise Undecided("the limit is exceeded, but only on a stretch too short to write down")
+        x = self._point_near(suspect, lambda x: x in self._interval and exceeds(self._ratio(x)))
+        error = rounded_text(_distance(self._ratio(x), Rational(1)))
+        detail = f"the error is above {exact_text(limit)} at {position(x)}"
+        return Refutation(detail, {"x": point_text(x), "relative error": error})
 
-    def absolute_error(self) -> Bound:
+    def absolute_error(self) -> Extremum:
         """The supremum of |p - target|."""
         low, high = self._interval.low, self._interval.high
         if high.infinite:
@@ -170,20 +164,16 @@ class Approximation:
             if left * right < 0
         ]
 
-    def _points_towards(self, goal: Real) -> Iterator[Real]:
-        """Points of the interval that can be written down, simple ones first, closing in on one."""
+    def _point_near(self, goal: Real, is_wanted: Callable[[Real], bool]) -> Real:
+        """A wanted point that can be written down, as simple as may be."""
         if is_infinite(goal):
-            start = rational_between(self._interval.low, self._interval.high).exact
+            start = rational_between(self._interval.low, self._interval.high)
             outward = -1 if goal is self._interval.low else 1
-            yield Rational(start)
             powers = (Rational(outward * fmpq(10) ** k) for k in count())
-            yield from (x for x in powers if x in self._interval)
-        elif goal.exact is not None and goal.exact.height_bits() < 64:
-            yield goal
-        else:
-            yield from (x for x in rationals_near(goal) if x in self._interval)
-            if not isinstance(goal, Root):
-                yield goal
+            return next(filter(is_wanted, chain([start], powers)))
+        if isinstance(goal, End) or (goal.exact is not None and goal.exact.height_bits() < 64):
+            return goal
+        return rational_near(goal, is_wanted)
 
 
 def _distance(left: Real, right: Real) -> Real:

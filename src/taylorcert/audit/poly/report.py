@@ -10,19 +10,20 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from flint import fmpq, fmpq_poly
 
 from taylorcert.audit.poly.approximation import Approximation
+from taylorcert.audit.poly.bound import Bound
 from taylorcert.audit.poly.refutation import settle
 from taylorcert.audit.poly.seams import refute_seams
 from taylorcert.audit.poly.shape import Shape
+from taylorcert.balls.intervals import Interval
 from taylorcert.balls.notation import decimal_text, exact_text, polynomial_text
-from taylorcert.balls.reals import Undecided, to_fmpq, to_fraction
+from taylorcert.balls.precision import Undecided
 from taylorcert.claims import Claim, Report, Verdict
 from taylorcert.errors import InputError, quoted
 from taylorcert.exact.floats import float_format
 from taylorcert.parsing.coefficients import read_polynomial
 from taylorcert.parsing.constants import read_constant
-from taylorcert.parsing.interval import Interval, read_interval
+from taylorcert.parsing.interval import read_interval
 from taylorcert.progress import Progress, silent
-from taylorcert.signs.extrema import Bound
 from taylorcert.signs.functions import Exponential, exponential
 
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ _Measure = TypeVar("_Measure")
 class PolynomialReport(Report):
     """The claims, with what was read and what was measured. What was not asked for is None."""
 
-    coefficients: tuple[Fraction, ...]
+    _coefficients: tuple[fmpq, ...]
     interval: Interval
     approximates: str | None = None
     minimum: Bound | None = None
@@ -47,6 +48,11 @@ class PolynomialReport(Report):
     hint: str | None = None
     scheme: str | None = None
     sweep: "Sweep | None" = None
+
+    @property
+    def coefficients(self) -> tuple[Fraction, ...]:
+        """The coefficients that were judged, ascending."""
+        return tuple(Fraction(int(c.p), int(c.q)) for c in self._coefficients)
 
     @property
     def max_ulp(self) -> float | None:
@@ -68,7 +74,7 @@ class PolynomialReport(Report):
         return lines + (self.sweep.facts() if self.sweep else [])
 
     def _echo(self) -> str:
-        text = polynomial_text([*map(to_fmpq, self.coefficients)])
+        text = polynomial_text(self._coefficients)
         if len(text) > _ECHO_LENGTH:
             cut = max(text.rfind(sign, 0, _ECHO_LENGTH // 2) for sign in (" + ", " - "))
             start = text[:cut] if cut > 0 else text[: _ECHO_LENGTH // 2]
@@ -93,7 +99,7 @@ class PolynomialReport(Report):
         if self.sweep:
             bounds["max_ulp"] = self.max_ulp
         fields = {
-            "coefficients": [str(to_fmpq(each)) for each in self.coefficients],
+            "coefficients": [str(each) for each in self._coefficients],
             "interval": [str(self.interval.low), str(self.interval.high)],
             "approximates": self.approximates,
             "bounds": bounds,
@@ -157,29 +163,32 @@ def polynomial(
             claims.append(Claim(name, "it has a certified bound", Verdict.UNDECIDED, str(reason)))
             return None
 
-    found: dict[str, Any] = {"minimum": measure("minimum", shape.minimum)}
+    found: dict[str, Any] = {"minimum": measure("minimum", lambda: Bound.of(shape.minimum()))}
     if target and approximation:
         if limit is not None:
             statement = f"|p(x)/{target.formula} - 1| ≤ {exact_text(limit)} on {interval}"
             claims.append(
                 settle("max-error", statement, lambda: approximation.refute_max_error(limit))
             )
-        relative = found["relative_error"] = measure("relative-error", approximation.relative_error)
-        found["absolute_error"] = measure("absolute-error", approximation.absolute_error)
+        relative = found["relative_error"] = measure(
+            "relative-error", lambda: Bound.of(approximation.relative_error())
+        )
+        found["absolute_error"] = measure(
+            "absolute-error", lambda: Bound.of(approximation.absolute_error())
+        )
         if relative:
             found["softmax_error"] = measure("softmax-error", approximation.softmax_error)
             found["hint"] = _order_hint(p, target, interval, relative)
 
-    coefficients = tuple(map(to_fraction, p.coeffs() or [fmpq(0)]))
     if fmt:
         from taylorcert.schemes.emulation import sweep_polynomial  # Only a sweep needs NumPy.
 
         found["scheme"] = scheme = "horner" if scheme is None else scheme
-        found["sweep"] = sweep_polynomial(
-            coefficients, fmt, scheme, interval, approximates, progress
-        )
+        found["sweep"] = sweep_polynomial(p.coeffs(), fmt, scheme, interval, approximates, progress)
         claims += found["sweep"].claims()
-    return PolynomialReport(tuple(claims), coefficients, interval, approximates, **found)
+    return PolynomialReport(
+        tuple(claims), tuple(p.coeffs() or [fmpq(0)]), interval, approximates, **found
+    )
 
 
 def _pair(on: Any) -> tuple[Any, Any]:
@@ -211,6 +220,6 @@ def _order_hint(p: fmpq_poly, target: Exponential, interval: Interval, error: Bo
         other = Approximation(fmpq_poly(p.coeffs()[::-1]), target, interval).relative_error()
     except Undecided:
         return None
-    if other.upper > Decimal("0.01"):
+    if not other.value < 0.01:
         return None
     return "the coefficients fit far better in reverse order. A list starts with the constant term"

@@ -8,10 +8,11 @@ from dataclasses import replace
 from flint import arb, arb_poly, fmpq, fmpq_poly
 
 from taylorcert.audit.poly.refutation import Refutation
+from taylorcert.balls.intervals import End, Interval
 from taylorcert.balls.notation import rounded_text, value_text
-from taylorcert.balls.reals import Computed, Real, decide, sign
+from taylorcert.balls.precision import decide
+from taylorcert.balls.reals import Computed, Real, sign
 from taylorcert.errors import InputError
-from taylorcert.parsing.interval import End, Interval
 from taylorcert.signs.functions import EXP, EXP2, Exponential, Polynomial
 
 # How far x moves while the exponential doubles, and intervals of that width.

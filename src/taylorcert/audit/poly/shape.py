@@ -6,16 +6,17 @@ from itertools import pairwise
 
 from flint import fmpq_poly
 
+from taylorcert.audit.poly.bound import position
 from taylorcert.audit.poly.refutation import Refutation
+from taylorcert.balls.intervals import Interval
 from taylorcert.balls.notation import equation, exact_text, point_text, rounded_text, value_text
-from taylorcert.balls.reals import Rational, Real, Undecided, rational_between, sign
-from taylorcert.parsing.interval import Interval
+from taylorcert.balls.precision import Undecided
+from taylorcert.balls.reals import Rational, Real, rational_between, sign
 from taylorcert.signs.extrema import (
-    Bound,
     Candidate,
+    Extremum,
     ascending,
     maximum,
-    position,
     stationary_points,
     unbounded,
 )
@@ -72,7 +73,7 @@ class Shape:
             },
         )
 
-    def minimum(self) -> Bound:
+    def minimum(self) -> Extremum:
         p = self._p
         for end in (self._interval.low, self._interval.high):
             if p.degree() > 0 and p.leading_coefficient() * end.infinite ** p.degree() < 0:

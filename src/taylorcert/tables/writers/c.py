@@ -3,7 +3,7 @@
 import zlib
 
 from taylorcert.exact.floats import float_format, short_hex
-from taylorcert.tables.rows import Table
+from taylorcert.tables.contents import Contents
 from taylorcert.tables.writers.cells import FLOAT_NAMES, banner
 from taylorcert.tables.writers.code import as_bits, constants
 
@@ -45,7 +45,7 @@ static inline const {prefix}_minimum *{prefix}_find(int n)
 """
 
 
-def write(table: Table) -> str:
+def write(table: Contents) -> str:
     dtype = float_format(table.dtype)
     prefix = f"taylorcert_{dtype.name}"
     c_type, literal = {

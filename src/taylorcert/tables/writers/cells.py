@@ -2,21 +2,18 @@
 
 import textwrap
 from decimal import Decimal
-from typing import TYPE_CHECKING
 
 from taylorcert.errors import InputError
 from taylorcert.exact.floats import short_hex
 from taylorcert.minima.minimum import Minimum
+from taylorcert.tables.contents import Contents
 from taylorcert.version import __version__
-
-if TYPE_CHECKING:
-    from taylorcert.tables.rows import Table
 
 FLOAT_NAMES = ("x_star", "x_star_up", "f_min")
 
 
-def decimal_text(value: Decimal) -> str:
-    """As `str`, whose exponent letter would depend on the caller's decimal context."""
+def all_digits(value: Decimal) -> str:
+    """With its trailing zeros. The exponent letter of `str` depends on the decimal context."""
     return format(value, "G")
 
 
@@ -41,13 +38,13 @@ def refuse_missing_floats(row: Minimum, format: str) -> None:
 
 def cells(row: Minimum) -> dict[str, str]:
     """The row as people read it, by column name. A missing float shows its reason."""
-    shown = {"n": str(row.n), "x_star": decimal_text(row.x_star), "f_min": decimal_text(row.f_min)}
+    shown = {"n": str(row.n), "x_star": all_digits(row.x_star), "f_min": all_digits(row.f_min)}
     for name, value in floats(row).items():
         shown[f"{name}_hex"] = why_missing(row, name) if value is None else short_hex(value)
     return shown
 
 
-def banner(table: "Table", format: str) -> list[str]:
+def banner(table: Contents, format: str) -> list[str]:
     """The lines of a file's opening comment: what it holds, the version and the command."""
     digits = f"{table.digits} significant digit{'s' * (table.digits > 1)}"
     lines = [

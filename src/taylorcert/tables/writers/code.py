@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from taylorcert.exact.floats import FloatFormat, float_format
 from taylorcert.minima.minimum import Minimum
-from taylorcert.tables.writers.cells import decimal_text, floats
+from taylorcert.tables.writers.cells import all_digits, floats
 
 
 class Constant(NamedTuple):
@@ -18,9 +18,9 @@ def constants(row: Minimum) -> list[Constant]:
     """The floats of a row that has them all."""
     dtype = float_format(row.dtype)
     comments = {
-        "x_star": decimal_text(row.x_star),
+        "x_star": all_digits(row.x_star),
         "x_star_up": "rounded up",
-        "f_min": decimal_text(row.f_min),
+        "f_min": all_digits(row.f_min),
     }
     found = []
     for name, value in floats(row).items():

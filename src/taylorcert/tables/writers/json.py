@@ -8,13 +8,13 @@ import json
 from typing import Any
 
 from taylorcert.minima.minimum import Minimum
-from taylorcert.tables.rows import Table
-from taylorcert.tables.writers.cells import decimal_text, floats, why_missing
+from taylorcert.tables.contents import Contents
+from taylorcert.tables.writers.cells import all_digits, floats, why_missing
 
 FORMAT_VERSION = 1
 
 
-def write(table: Table) -> str:
+def write(table: Contents) -> str:
     # A row to a line: it diffs well, and no second copy of the table is built as objects.
     head = {"format_version": FORMAT_VERSION, "digits": table.digits, "dtype": table.dtype}
     fields = "".join(f'  "{name}": {json.dumps(value)},\n' for name, value in head.items())
@@ -25,8 +25,8 @@ def write(table: Table) -> str:
 def _record(row: Minimum) -> dict[str, Any]:
     record: dict[str, Any] = {
         "n": row.n,
-        "x_star": decimal_text(row.x_star),
-        "f_min": decimal_text(row.f_min),
+        "x_star": all_digits(row.x_star),
+        "f_min": all_digits(row.f_min),
     }
     reasons = {}
     for name, value in floats(row).items():
@@ -35,5 +35,5 @@ def _record(row: Minimum) -> dict[str, Any]:
             reasons[f"{name}_hex"] = why_missing(row, name)
     if reasons:
         record["null_reasons"] = reasons
-    record["x_star_bounds"] = [decimal_text(end) for end in row.x_star_bounds]
+    record["x_star_bounds"] = [all_digits(end) for end in row.x_star_bounds]
     return record

@@ -9,8 +9,8 @@ from decimal import Decimal
 
 from taylorcert.exact.floats import short_hex
 from taylorcert.minima.minimum import Minimum
-from taylorcert.tables.rows import Table
-from taylorcert.tables.writers.cells import banner, decimal_text, floats, why_missing
+from taylorcert.tables.contents import Contents
+from taylorcert.tables.writers.cells import all_digits, banner, floats, why_missing
 
 # What fits the text block of the standard article class, in \small.
 _LINE_DIGITS = 60
@@ -19,12 +19,12 @@ _PAGE_LINES = 40
 _X_STAR, _F_MIN = "$x_n^*$", "$f_n(x_n^*)$"
 
 
-def write(table: Table) -> str:
+def write(table: Contents) -> str:
     lines = [*banner(table, "latex"), r"Needs \usepackage{booktabs}."]
     return "".join(f"% {line}\n" for line in lines) + fragment(table)
 
 
-def fragment(table: Table) -> str:
+def fragment(table: Contents) -> str:
     """The table alone, to go inside a document."""
     room = _LINE_DIGITS - len(str(table.rows[-1].n))
     x_width = max(_width(row.x_star) for row in table)
@@ -60,7 +60,7 @@ def _stacked(row: Minimum, room: int) -> list[str]:
 
 def _number(value: Decimal, room: int) -> list[str]:
     """A decimal in math mode, on lines at most `room` digits wide."""
-    digits, _, exponent = decimal_text(value).partition("E")
+    digits, _, exponent = all_digits(value).partition("E")
     lines = [digits[start : start + room] for start in range(0, len(digits), room)]
     if exponent:
         if len(lines[-1]) + _power_width(exponent) > room:
@@ -70,7 +70,7 @@ def _number(value: Decimal, room: int) -> list[str]:
 
 
 def _width(value: Decimal) -> int:
-    digits, _, exponent = decimal_text(value).partition("E")
+    digits, _, exponent = all_digits(value).partition("E")
     return len(digits) + _power_width(exponent)
 
 

@@ -1,14 +1,14 @@
 """A Markdown table."""
 
-from taylorcert.tables.rows import Table
+from taylorcert.tables.contents import Contents
 from taylorcert.tables.writers.cells import banner, cells
 
 
-def write(table: Table) -> str:
+def write(table: Contents) -> str:
     return "\n".join(["<!--", *banner(table, "markdown"), "-->", "", fragment(table)])
 
 
-def fragment(table: Table) -> str:
+def fragment(table: Contents) -> str:
     """The table alone, to go inside a page."""
     header = ["n", r"x_n\*", r"f_n(x_n\*)"]
     if dtype := table.dtype:

@@ -1,7 +1,7 @@
 """A Rust module: an array of rows, and a look-up that also works in constants."""
 
 from taylorcert.exact.floats import float_format
-from taylorcert.tables.rows import Table
+from taylorcert.tables.contents import Contents
 from taylorcert.tables.writers.cells import FLOAT_NAMES, banner
 from taylorcert.tables.writers.code import as_bits, constants
 
@@ -36,7 +36,7 @@ pub const fn find(n: u32) -> Option<Minimum> {{
 """
 
 
-def write(table: Table) -> str:
+def write(table: Contents) -> str:
     dtype = float_format(table.dtype)
     # Rust has no hexadecimal floats, but 9 and 17 digits name an f32 and an f64 exactly.
     rust_type, literal = {

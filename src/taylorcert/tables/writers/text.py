@@ -1,10 +1,10 @@
 """Aligned columns, for a terminal."""
 
-from taylorcert.tables.rows import Table
+from taylorcert.tables.contents import Contents
 from taylorcert.tables.writers.cells import cells
 
 
-def write(table: Table) -> str:
+def write(table: Contents) -> str:
     rows = [cells(row) for row in table]
     lines = [list(rows[0]), *(list(row.values()) for row in rows)]
     first, *widths = (max(map(len, column)) for column in zip(*lines, strict=True))
@@ -14,7 +14,7 @@ def write(table: Table) -> str:
     )
 
 
-def fit(table: Table, columns: int) -> str:
+def fit(table: Contents, columns: int) -> str:
     """As `write`, but with a line for each value if a row would be wider than `columns`."""
     text = write(table)
     if max(map(len, text.splitlines())) <= columns:
