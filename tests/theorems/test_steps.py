@@ -7,10 +7,11 @@ from pathlib import Path
 import pytest
 from sympy import Derivative, Rational, Tuple, exp, log, oo, sqrt
 
-from taylorcert.theorems import library, meaning, rules
-from taylorcert.theorems.definitions import FIRST, RECURRENCE
-from taylorcert.theorems.notation import PLAIN
-from taylorcert.theorems.statements import (
+from taylorcert.theorems import library, rules
+from taylorcert.theorems.core import meaning
+from taylorcert.theorems.core.definitions import FIRST, RECURRENCE
+from taylorcert.theorems.core.notation import PLAIN
+from taylorcert.theorems.core.statements import (
     SIGNS,
     TENDS,
     ProofError,
@@ -23,8 +24,8 @@ from taylorcert.theorems.statements import (
     lt,
     ne,
 )
-from taylorcert.theorems.steps import Kind, Step, algebra, computation
-from taylorcert.theorems.terms import (
+from taylorcert.theorems.core.steps import Basis, Step, algebra, computation
+from taylorcert.theorems.core.terms import (
     K,
     c,
     df,
@@ -48,11 +49,11 @@ from taylorcert.theorems.terms import (
     x,
     x_star,
 )
-from taylorcert.theorems.theorem import Theorem
+from taylorcert.theorems.core.theorem import Theorem
 
 
 def assumed(statement):
-    return Step(statement, Kind.DEFINITION, "assumed")
+    return Step(statement, Basis.DEFINITION, "assumed")
 
 
 def limit(n, end, value):

@@ -8,11 +8,10 @@ import pytest
 from sympy import exp, factorial
 
 from taylorcert.claims import Verdict
-from taylorcert.theorems import evaluate
 from taylorcert.theorems.catalogue import THEOREMS
-from taylorcert.theorems.scripts import check_as_written, proof_text
-from taylorcert.theorems.statements import SIGNS, eq, ge, gt, le, lt
-from taylorcert.theorems.terms import (
+from taylorcert.theorems.core import evaluate
+from taylorcert.theorems.core.statements import SIGNS, eq, ge, gt, le, lt
+from taylorcert.theorems.core.terms import (
     K,
     clamped,
     df,
@@ -34,6 +33,7 @@ from taylorcert.theorems.terms import (
     x,
     x_star,
 )
+from taylorcert.theorems.scripts import check_as_written, proof_text
 
 PROOFS = Path(__file__).parents[2] / "proofs"
 n = even2

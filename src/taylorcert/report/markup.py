@@ -6,8 +6,8 @@ from textwrap import fill
 from taylorcert.citation import Source
 from taylorcert.tables.rows import Table
 from taylorcert.tables.writers import latex, markdown
-from taylorcert.theorems.notation import LATEX, PLAIN
-from taylorcert.theorems.statements import Statement
+from taylorcert.theorems.core.notation import LATEX, PLAIN
+from taylorcert.theorems.core.statements import Statement
 
 
 class Markdown:

@@ -6,8 +6,8 @@ from taylorcert.citation import SOFTWARE, SOURCES
 from taylorcert.report.markup import Markdown
 from taylorcert.tables.rows import Table
 from taylorcert.theorems.catalogue import THEOREMS
-from taylorcert.theorems.definitions import DEFINITIONS
-from taylorcert.theorems.rules import RULES
+from taylorcert.theorems.core.definitions import DEFINITIONS
+from taylorcert.theorems.core.rules import RULES
 
 
 def theorems(m: Markdown) -> Iterator[str]:

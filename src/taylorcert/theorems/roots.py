@@ -1,9 +1,10 @@
 """Exact counting and isolation of real roots, on SymPy polynomials over the rationals."""
 
-from functools import reduce
 from itertools import pairwise
 
 from sympy import Poly, Rational
+
+from taylorcert.exact.polynomials import horner
 
 
 def count_real_roots(polynomial: Poly) -> int:
@@ -36,11 +37,11 @@ def bracket_root(polynomial: Poly, scale: int) -> tuple[Rational, Rational]:
     the ends are neighbours, or the two neighbours of the root if that is itself a multiple.
     """
     integers = polynomial.clear_denoms(convert=True)[1].rep.to_list()
-    scaled = [int(each) * scale**power for power, each in enumerate(integers)]
+    scaled = [int(each) * scale**power for power, each in enumerate(integers)][::-1]
 
     def value(point: int) -> int:
         """A positive multiple of the value at point/scale."""
-        return reduce(lambda so_far, coefficient: so_far * point + coefficient, scaled)
+        return horner(scaled, point)
 
     low, high = -scale, scale
     while value(low) >= 0:

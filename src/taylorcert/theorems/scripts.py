@@ -6,8 +6,8 @@ from textwrap import fill
 
 from taylorcert.claims import Report
 from taylorcert.theorems.catalogue import THEOREMS
-from taylorcert.theorems.notation import PLAIN
-from taylorcert.theorems.theorem import Theorem
+from taylorcert.theorems.core.notation import PLAIN
+from taylorcert.theorems.core.theorem import Theorem
 
 _WIDTH = 100
 

@@ -11,10 +11,10 @@ from taylorcert.errors import InputError, quoted
 from taylorcert.orders import Orders, read_orders
 from taylorcert.progress import Progress, silent
 from taylorcert.theorems.catalogue import THEOREMS
-from taylorcert.theorems.notation import PLAIN
+from taylorcert.theorems.core.notation import PLAIN
+from taylorcert.theorems.core.steps import Basis
+from taylorcert.theorems.core.theorem import Line, Theorem
 from taylorcert.theorems.single_orders import OrderCheck, check_order
-from taylorcert.theorems.steps import Kind
-from taylorcert.theorems.theorem import Line, Theorem
 
 DEFAULT_ORDERS = "2..100"
 MAX_ORDER = 2000
@@ -58,14 +58,14 @@ class Verification(Report):
 
 
 def _rules(lines: list[Line]) -> list[str]:
-    return list(dict.fromkeys(line.step.reason for line in lines if line.step.kind is Kind.RULE))
+    return list(dict.fromkeys(line.step.reason for line in lines if line.step.basis is Basis.RULE))
 
 
 def _line_dict(line: Line) -> dict[str, Any]:
     return {
         "number": line.number,
         "statement": PLAIN.statement(line.step.statement),
-        "kind": line.step.kind.value,
+        "kind": line.step.basis.value,
         "by": line.step.reason,
         "from": list(line.uses),
     }

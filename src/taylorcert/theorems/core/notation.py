@@ -11,10 +11,10 @@ from sympy.printing.latex import LatexPrinter
 from sympy.printing.precedence import PRECEDENCE
 from sympy.printing.str import StrPrinter
 
-from taylorcert.theorems.statements import IS_C1, TENDS, Statement
-from taylorcert.theorems.terms import (
-    ORDERS,
+from taylorcert.theorems.core.statements import IS_C1, TENDS, Statement
+from taylorcert.theorems.core.terms import (
     Opaque,
+    OrderSymbol,
     p,
     p_clamped,
     softmax_of,
@@ -43,7 +43,7 @@ class _Argument:
 def _fill(term: Opaque, template: str, show: Callable[[Basic], str]) -> str:
     if isinstance(term, softmax_of) and term.args[2] == 0:
         template = template[: template.index("{1}")] + "{1})"
-    if isinstance(term, p | p_clamped) and term.args[0] not in ORDERS:
+    if isinstance(term, p | p_clamped) and not isinstance(term.args[0], OrderSymbol):
         template += "^{{({0})}}"  # The order goes without saying only where it is n.
     return template.format(*(_Argument(part, show(part)) for part in term.args))
 
@@ -81,6 +81,9 @@ class _Plain(_TermOrder, StrPrinter):
             return f"1/{self.parenthesize(term.base, PRECEDENCE['Mul'])}"
         return f"{self._tight(term.base)}^{self._tight(term.exp)}"
 
+    def _print_OrderSymbol(self, term: OrderSymbol) -> str:
+        return "n"
+
     def _print_exp(self, term: exp) -> str:
         return f"e^{self._tight(term.args[0])}"
 
@@ -108,6 +111,9 @@ class _Latex(_TermOrder, LatexPrinter):
         if "exp" not in options:
             return text
         return f"({text})^{{{options['exp']}}}"
+
+    def _print_OrderSymbol(self, term: OrderSymbol) -> str:
+        return "n"
 
     def _needs_mul_brackets(self, term: Expr, first: bool = False, last: bool = False) -> bool:
         return isinstance(term, total) or super()._needs_mul_brackets(term, first, last)
@@ -140,10 +146,9 @@ class Notation:
         )
 
     def _scope(self, statement: Statement) -> str:
-        for n in statement.variables & ORDERS.keys():
-            first, stride = ORDERS[n]
-            parity = "" if stride == 1 else "odd " if first % 2 else "even "
-            return f"for {parity}{self._formula('n', '≥', first)}: "
+        for n in statement.orders:
+            parity = "" if n.stride == 1 else "odd " if n.first % 2 else "even "
+            return f"for {parity}{self._formula('n', '≥', n.first)}: "
         return ""
 
     def _conditional(self, statement: Statement) -> str:

@@ -11,11 +11,21 @@ from itertools import product
 from flint import arb
 from sympy import Add, Basic, Derivative, E, Expr, Integer, Rational, S, Symbol, exp, log
 
-from taylorcert.theorems import terms
+from taylorcert.theorems.core import terms
+from taylorcert.theorems.core.statements import SIGNS, Statement
+from taylorcert.theorems.core.terms import (
+    CLASSES,
+    OrderSymbol,
+    f,
+    k,
+    larger,
+    logit,
+    root,
+    total,
+    vector,
+)
 from taylorcert.theorems.polynomial import taylor_poly
 from taylorcert.theorems.roots import bracket_root, count_real_roots
-from taylorcert.theorems.statements import SIGNS, Statement
-from taylorcert.theorems.terms import CLASSES, ORDERS, f, k, larger, logit, root, total, vector
 
 Point = Mapping[Symbol, Rational]
 Logits = Sequence[Rational]
@@ -50,9 +60,8 @@ def _grid(statement: Statement) -> Iterator[tuple[Point, Logits]]:
 
 
 def _values(variable: Symbol, classes: int) -> list[Integer]:
-    if variable in ORDERS:
-        first, stride = ORDERS[variable]
-        return [Integer(first + stride * count) for count in range(_ORDERS_TRIED)]
+    if isinstance(variable, OrderSymbol):
+        return [Integer(variable.first + variable.stride * count) for count in range(_ORDERS_TRIED)]
     return [Integer(each + 1) for each in range(classes)] if variable in CLASSES else _REALS
 
 

@@ -23,9 +23,9 @@ from sympy import (
     preorder_traversal,
 )
 
-from taylorcert.theorems.meaning import BY_COUNTER, COUNTER, derivative, requirements
-from taylorcert.theorems.statements import SIGNS, Statement, need, relation_with
-from taylorcert.theorems.terms import Opaque, partial, total
+from taylorcert.theorems.core.meaning import COUNTER, by_counter, derivative, requirements
+from taylorcert.theorems.core.statements import SIGNS, Statement, need, relation_with
+from taylorcert.theorems.core.terms import Opaque, partial, total
 
 _ANY_SIGN = frozenset({-1, 0, 1})
 _SLACK = {"≠": "nonzero", "<": "negative", "≤": "nonpositive", ">": "positive", "≥": "nonnegative"}
@@ -75,7 +75,7 @@ class Facts:
             self._sealed.setdefault(each, _Sealed(len(self._sealed)))
         expression = expression.xreplace(self._sealed)
         slopes = {d: derivative(d.expr, d.variables[0]) for d in expression.atoms(Derivative)}
-        expression = expression.xreplace(slopes).xreplace(BY_COUNTER)
+        expression = by_counter(expression.xreplace(slopes))
         for substitution in self._substitutions:
             expression = expression.xreplace(substitution)
         return expression

@@ -8,19 +8,20 @@ from collections.abc import Iterator
 
 from sympy import Add, Basic, Derivative, Dummy, Expr, Mul, Symbol, exp, factorial, log, powsimp
 
-from taylorcert.theorems import terms
-from taylorcert.theorems.statements import Statement, gt, ne, need
-from taylorcert.theorems.terms import CLASSES, ORDERS, REALS, Range, f, k, partial, top, total
+from taylorcert.theorems.core import terms
+from taylorcert.theorems.core.statements import Statement, gt, ne, need
+from taylorcert.theorems.core.terms import CLASSES, REALS, OrderSymbol, f, k, partial, top, total
 
 # What each function takes. The two that are for exact computations only are left out.
-_ARGUMENTS: dict[type, tuple[Range | str, ...]] = {
-    **dict.fromkeys([f, terms.df], (ORDERS[terms.n0], "real")),
-    terms.clamped: (ORDERS[terms.even2], "real"),
-    terms.p: (ORDERS[terms.n0], "class"),
-    terms.p_clamped: (ORDERS[terms.even2], "class"),
-    terms.x_star: (ORDERS[terms.even2],),
-    terms.root: (ORDERS[terms.odd],),
-    factorial: (ORDERS[terms.n0],),
+_ARGUMENTS: dict[type, tuple[OrderSymbol | str, ...]] = {
+    **dict.fromkeys([f, terms.df], (terms.n0, "real")),
+    terms.dkf: (terms.n0, "real", terms.orders_from(2)),
+    terms.clamped: (terms.even2, "real"),
+    terms.p: (terms.n0, "class"),
+    terms.p_clamped: (terms.even2, "class"),
+    terms.x_star: (terms.even2,),
+    terms.root: (terms.odd,),
+    factorial: (terms.n0,),
     **dict.fromkeys([exp, log, total], ("real",)),
     terms.larger: ("real", "real"),
     terms.logit: ("class",),
@@ -30,14 +31,17 @@ _ARGUMENTS: dict[type, tuple[Range | str, ...]] = {
 }
 # Writing n as first + stride·m lets SymPy see both its parity and its least value.
 COUNTER = Dummy("m", integer=True, nonnegative=True)
-BY_COUNTER = {n: first + stride * COUNTER for n, (first, stride) in ORDERS.items()}
 
 
-def lies_in(value: Expr, allowed: Range = ORDERS[terms.n0]) -> bool:
+def by_counter(value: Expr) -> Expr:
+    return value.xreplace({n: n.first + n.stride * COUNTER for n in value.atoms(OrderSymbol)})
+
+
+def lies_in(value: Expr, allowed: OrderSymbol = terms.n0) -> bool:
     """Whether `value`, an expression in one order, is always in the range."""
-    if len(value.free_symbols) > 1 or not value.free_symbols <= ORDERS.keys():
+    if len(value.free_symbols) > 1 or value.free_symbols != value.atoms(OrderSymbol):
         return False
-    count = (value.xreplace(BY_COUNTER) - allowed.first) / allowed.stride
+    count = (by_counter(value) - allowed.first) / allowed.stride
     return all(number.is_Integer and number >= 0 for number in _affine_parts(count))
 
 
@@ -48,7 +52,7 @@ def _affine_parts(value: Expr) -> tuple[Expr, Expr]:
 
 def requirements(expression: Basic, in_sum: bool = False) -> Iterator[Statement]:
     """The comparisons under which `expression` has a real value. Anything unknown is refused."""
-    if expression.is_Rational or expression in REALS or expression in ORDERS:
+    if expression.is_Rational or expression in REALS or isinstance(expression, OrderSymbol):
         return
     parts = expression.args
     if isinstance(expression, Derivative):
@@ -72,7 +76,7 @@ def requirements(expression: Basic, in_sum: bool = False) -> Iterator[Statement]
             yield gt(parts[0], 0)
         if isinstance(expression, partial):
             need(not parts[0].has(terms.larger, top), f"{parts[0]} may have a corner")
-        if isinstance(expression, terms.p) and not lies_in(expression.args[0], ORDERS[terms.even0]):
+        if isinstance(expression, terms.p) and not lies_in(expression.args[0], terms.even0):
             yield ne(total(f(expression.args[0], terms.logit(k))), 0)
     for part in parts:
         yield from requirements(part, in_sum or isinstance(expression, total))
