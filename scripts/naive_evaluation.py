@@ -19,14 +19,14 @@ from taylorcert.audit.subjects.frameworks import Torch
 from taylorcert.exact.floats import float_format
 from taylorcert.files import replace_file
 from taylorcert.schemes.emulation import SCHEMES, Emulation
-from taylorcert.sweeps.findings import Kind, Tally
+from taylorcert.sweeps.findings import Outcome, Tally
 from taylorcert.sweeps.floatline import Inputs, decimal, floats, ordinals
 from taylorcert.sweeps.references import ExactPolynomial
 from taylorcert.sweeps.sweep import sweep
 
 PAGE = Path(__file__).parents[1] / "docs" / "naive-evaluation.md"
 ORDERS = (2, 4, 6, 8, 10, 16, 32, 64)
-SIGN_LOST = (Kind.NEGATIVE, Kind.ZERO)  # Among finite results: overflow has its own column.
+SIGN_LOST = (Outcome.NEGATIVE, Outcome.ZERO)  # Among finite results: overflow has its own column.
 EVERYWHERE = [(-math.inf, math.inf)]
 LOGITS = [(-64, -0.5), (0.5, 64)]
 SWEPT = {"float16": EVERYWHERE, "bfloat16": EVERYWHERE, "float32": LOGITS, "float64": LOGITS}

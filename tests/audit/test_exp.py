@@ -2,7 +2,7 @@
 
 import json
 import math
-import threading
+import time
 
 import jax.numpy as jnp
 import mpmath
@@ -11,6 +11,7 @@ import pytest
 import torch
 
 from taylorcert import audit
+from taylorcert.cli.main import run
 from taylorcert.sweeps.floatline import BLOCK
 
 
@@ -43,6 +44,8 @@ def test_a_correctly_rounded_exp_is_proved(dtype):
         (except_at(11.0859375, np.inf), {"finite", "max-ulp"}),
         (lambda x: np.minimum(good(x), 65504), {"finite", "max-ulp"}),
         (except_at(-np.inf, np.nan), {"mask"}),
+        (except_at(np.inf, np.nan), {"finite"}),
+        (lambda x: np.where(x >= -200, good(x), 0).astype(x.dtype), {"nan"}),
         (except_at(8, 2984), {"max-ulp"}),
         (lambda x: np.where(x < -10, 0, good(x)), {"max-ulp"}),
         (lambda x: 1 / 0, {"runs"}),
@@ -114,15 +117,62 @@ def test_frameworks_are_found(function, framework):
     assert report.call.startswith(f"on {framework} arrays")
 
 
-def test_a_function_that_cannot_take_threads_is_run_on_one():
-    def on_main_thread_only(x):
-        assert threading.current_thread() is caller
-        return good(x)
+def test_a_function_with_a_buffer_of_its_own_is_safe_on_several_cores():
+    scratch = np.empty(BLOCK)
 
-    caller = threading.current_thread()
-    report = audit.exp(on_main_thread_only, "float32", (1, 1.1), threads=2)
+    def buffered(x):
+        scratch[: len(x)] = x
+        time.sleep(0.001)
+        return np.exp(scratch[: len(x)]).astype(x.dtype)
+
+    report = audit.exp(buffered, "float32", (1, 1.1), max_ulp=0.51, threads=3)
     assert report, report
-    assert "one call at a time" in report.call
+
+
+@pytest.mark.parametrize("dtype", ["float16", "bfloat16", "float32", "float64"])
+def test_every_nan_must_give_nan(dtype):
+    def loses_negative_nans(x):
+        return np.where(np.isnan(x) & np.signbit(x), 0, good(x)).astype(x.dtype)
+
+    assert failing(audit.exp(loses_negative_nans, dtype, (1, 1))) == {"nan"}
+    assert audit.exp(loses_negative_nans, dtype, (1, 1), ignore_nan=True)
+
+
+def test_the_relative_error_is_that_of_a_plain_loop():
+    def rough(x):
+        return (good(x) * (1 + 0.039 * np.sin(x.astype(float)) ** 2)).astype(x.dtype)
+
+    x = np.arange(2**16, dtype=np.uint16).view(np.float16)
+    x = x[(x >= -9) & (x <= 9)]
+    worst = np.abs(rough(x) / np.exp(x.astype(float)) - 1).max()
+    report = audit.exp(rough, "float16", (-9, 9))
+    assert worst <= report.max_error <= worst * (1 + 1e-9)
+    assert "(4%)" in repr(report) and "zero: x = 0 gives 1\n" in repr(report)
+    assert all("on [-9, 9]" in claim.statement for claim in report.claims if claim.name != "nan")
+    for limit, verdict in ((worst * 1.000001, "proved"), (worst * 0.999999, "refuted")):
+        assert audit.exp(rough, "float16", (-9, 9), max_error=limit)["max-error"].verdict == verdict
+
+
+@pytest.mark.parametrize("limit", [{"max_ulp": 1}, {"max_error": "0.1%"}])
+def test_flushing_is_allowed_only_on_request_and_only_for_subnormals(limit):
+    def flushing(below):
+        return lambda x: np.where(good(x) < below, 0, good(x)).astype(x.dtype)
+
+    assert "flush-to-zero" in audit.exp(flushing(2**-14), "float16", **limit).claims[-1].detail
+    assert audit.exp(flushing(2**-14), "float16", flush_to_zero=True, **limit)
+    assert not audit.exp(flushing(1.02 * 2**-14), "float16", flush_to_zero=True, **limit)
+    assert (
+        not audit.exp(except_at(-10, 5.5e-5), "float16", flush_to_zero=True, **limit)
+        .claims[-1]
+        .verdict.holds
+    )
+
+
+def test_a_wrapped_exponent_is_not_called_an_overflow():
+    report = audit.exp(except_at(-20, np.inf), "float16", ("-inf", 0), max_error=0.1)
+    assert "wraps" in report["finite"].detail
+    assert not any("overflow" in claim.detail for claim in report.claims)
+    assert "wraps" in audit.exp(except_at(-20, 6e4), "float16", max_error=0.1)["max-error"].detail
 
 
 def test_an_exception_is_narrowed_to_its_input():
@@ -137,13 +187,14 @@ def test_an_exception_is_narrowed_to_its_input():
 
 @pytest.mark.parametrize("target", ["mine:fast", "mine.py:fast", "./mine.py::fast"])
 def test_the_command_finds_a_file_and_keeps_its_prints_out_of_the_json(
-    cli, tmp_path, monkeypatch, target
+    capfd, tmp_path, monkeypatch, target
 ):
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
     source = "import numpy\ndef fast(x):\n    print('hello')\n    return numpy.exp(x)\n"
     (tmp_path / "mine.py").write_text(source)
-    status, out, err = cli("audit", "exp", target, "--dtype", "float16", "--json")
+    status = run(["audit", "exp", target, "--dtype", "float16", "--json"])
+    out, err = capfd.readouterr()
     assert status == 0
     assert 0.4 < json.loads(out)["bounds"]["max_ulp"] < 1
     assert "hello" in err
@@ -160,6 +211,9 @@ def test_the_command_finds_a_file_and_keeps_its_prints_out_of_the_json(
         (["numpy:exp", "--max-ulp", "nan"], "max-ulp"),
         (["numpy:exp", "--on", 1, 0], "lower end first"),
         (["numpy:exp", "--threads", 0], "threads"),
+        (["numpy:exp", "--max-error", "-1"], "max-error"),
+        (["numpy:exp", "--timeout", "nan"], "timeout"),
+        (["numpy:exp", "--cflags", "-O3"], "are for C"),
     ],
 )
 def test_refusals(refusal, arguments, cause):

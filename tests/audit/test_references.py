@@ -8,11 +8,11 @@ import pytest
 
 from taylorcert.exact.floats import FLOAT32, FloatFormat
 from taylorcert.sweeps.floatline import floats, ordinals
-from taylorcert.sweeps.references import ROUNDING, ExactPolynomial, Exponential
+from taylorcert.sweeps.references import ROUNDING, ExactPolynomial, ExponentialReference
 
 REFERENCES = {
-    "exp": Exponential("exp", FLOAT32),
-    "exp2": Exponential("exp2", FLOAT32),
+    "exp": ExponentialReference("exp", FLOAT32),
+    "exp2": ExponentialReference("exp2", FLOAT32),
     "order 48": ExactPolynomial([Fraction(1, math.factorial(k)) for k in range(49)], FLOAT32),
     "root": ExactPolynomial([Fraction(c) for c in (-1, 3, -3, 1)], FLOAT32),
 }
@@ -50,7 +50,7 @@ def test_overflow_starts_where_the_value_rounds_to_infinity(
 ):
     # Only in a toy format does an input land in the last ulp.
     toy = FloatFormat("toy", precision + exponent_bits, precision)
-    reference = Exponential(name, toy)
+    reference = ExponentialReference(name, toy)
     first = reference.overflow_from
     before = toy.round(Fraction(first) - Fraction(1, 1000), "down")
     assert toy.round(Fraction(function(before))) < toy.round(Fraction(function(first))) == math.inf

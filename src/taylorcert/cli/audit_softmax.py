@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from taylorcert.cli.terminal import finish_with, json_option
-from taylorcert.cli.user_code import framework_option, function_argument, prints_to_stderr
+from taylorcert.cli.user_code import calling_options, function_argument
 
 
 @click.command("softmax")
@@ -13,7 +13,7 @@ from taylorcert.cli.user_code import framework_option, function_argument, prints
 @click.option("--order", type=int, metavar="N", help="Expect the Taylor softmax of this order.")
 @click.option("--monotone", is_flag=True, help="Expect its monotone form.")
 @click.option("--tolerance", type=float, metavar="R", help="Relative error allowed. Default: 4e-6.")
-@framework_option
+@calling_options
 @json_option
 def command(as_json: bool, **options: Any) -> None:
     """Test your softmax against the exact one.
@@ -27,6 +27,5 @@ def command(as_json: bool, **options: Any) -> None:
     """
     from taylorcert.audit.softmax_code.report import softmax
 
-    with prints_to_stderr():
-        report = softmax(**{name: value for name, value in options.items() if value is not None})
+    report = softmax(**{name: value for name, value in options.items() if value is not None})
     finish_with(report, as_json)

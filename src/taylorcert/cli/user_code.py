@@ -1,34 +1,40 @@
 """What the commands that run a user's function have in common."""
 
-import os
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Callable
+from typing import Any
 
 import click
 
-function_argument = click.argument("function", metavar="MODULE:FUNCTION")
-framework_option = click.option(
-    "--framework",
-    type=click.Choice(["numpy", "torch", "jax"], case_sensitive=False),
-    help="The kind of array to pass. Found by trying, if left out.",
-)
+function_argument = click.argument("function", metavar="SOURCE:FUNCTION")
+
+_CALLING = [
+    click.option(
+        "--framework",
+        type=click.Choice(["numpy", "torch", "jax"], case_sensitive=False),
+        help="The kind of array to pass. Found by trying, if left out.",
+    ),
+    click.option(
+        "--cflags",
+        metavar="FLAGS",
+        multiple=True,
+        callback=lambda context, option, flags: " ".join(flags),
+        help='For the C compiler, after -O2, as in "-O3 -march=native".',
+    ),
+    click.option(
+        "--signature",
+        metavar="TEXT",
+        help='How to call C, as in "float x" or "double in,out,n". Found, if left out.',
+    ),
+    click.option(
+        "--timeout",
+        type=float,
+        metavar="SECONDS",
+        help="When one call counts as a hang. Default: 30, or 10 for C.",
+    ),
+]
 
 
-@contextmanager
-def prints_to_stderr() -> Iterator[None]:
-    """Send what the user's code prints, from Python or C, to standard error."""
-    sys.stdout.flush()
-    saved = os.dup(1)
-    os.dup2(2, 1)
-    try:
-        with redirect_stdout(sys.stderr):
-            yield
-    finally:
-        sys.stdout.flush()
-        if os.name == "posix":
-            import ctypes
-
-            ctypes.CDLL(None).fflush(None)
-        os.dup2(saved, 1)
-        os.close(saved)
+def calling_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    for option in reversed(_CALLING):
+        command = option(command)
+    return command

@@ -13,7 +13,7 @@ from taylorcert.errors import InputError, quoted
 from taylorcert.exact.floats import FloatFormat
 from taylorcert.progress import Progress, silent
 from taylorcert.sweeps.floatline import SAMPLES, Inputs, floats, numpy_dtype, ordinals
-from taylorcert.sweeps.references import ExactPolynomial, Exponential
+from taylorcert.sweeps.references import ExactPolynomial, ExponentialReference
 from taylorcert.sweeps.sweep import Sweep, sweep
 
 # In float64, fma and powers go through integers, so long polynomials get fewer samples.
@@ -34,7 +34,9 @@ def sweep_polynomial(
     """
     exact = list(coefficients) or [Fraction(0)]
     evaluate = Emulation(exact, fmt, scheme)
-    reference = Exponential(approximates, fmt) if approximates else ExactPolynomial(exact, fmt)
+    reference = (
+        ExponentialReference(approximates, fmt) if approximates else ExactPolynomial(exact, fmt)
+    )
     samples = min(SAMPLES, _MAX_FLOAT64_STEPS // len(exact))
     inputs = Inputs.between(fmt, *interval.float_range(fmt), samples=samples)
     return sweep(evaluate, inputs, reference, progress=progress)

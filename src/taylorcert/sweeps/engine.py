@@ -1,6 +1,5 @@
 """Running a function over blocks of floats on every core, in constant memory."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -9,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from taylorcert.cores import available_cores
 from taylorcert.progress import Progress
 from taylorcert.sweeps.findings import Findings
 from taylorcert.sweeps.floatline import Block, Inputs, floats
@@ -22,12 +22,11 @@ _BLOCKS_PER_TASK = 16
 
 
 def available_threads() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, MAX_THREADS)
+    return min(available_cores(), MAX_THREADS)
 
 
 @contextmanager
-def ordered_map(threads: int) -> Iterator[Callable[..., Iterator[Any]]]:
+def _ordered_map(threads: int) -> Iterator[Callable[..., Iterator[Any]]]:
     """A `map` on so many threads. With one it stays on the caller's, whose settings then apply."""
     if threads == 1:
         yield map
@@ -60,7 +59,7 @@ def scan(
     size = min(len(blocks) // (8 * threads) + 1, _BLOCKS_PER_TASK)
     tasks = [blocks[start : start + size] for start in range(0, len(blocks), size)]
     findings = Findings(reference)
-    with ordered_map(threads) as each:
+    with _ordered_map(threads) as each:
         try:
             for found in each(scan_blocks, tasks):
                 findings.absorb(found)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from taylorcert.sweeps.floatline import ordinals
-from taylorcert.sweeps.references import ROUNDING, Reference, Zone
+from taylorcert.sweeps.references import ROUNDING, SIZE_ERROR, Reference, Zone
 
 MAX_SUSPECTS = 4096
 
@@ -19,12 +19,13 @@ class Point(NamedTuple):
     y: float
 
 
-class Kind(Enum):
+class Outcome(Enum):
     NEGATIVE = "negative"
     ZERO = "zero"
     INFINITE = "+inf"
     MINUS_INFINITE = "-inf"
     NAN = "NaN"
+    FLUSHED = "flushed"  # A zero that the reference allows.
     FINITE = "finite"  # Counted only where the true value overflows.
 
 
@@ -50,6 +51,13 @@ class Descent(NamedTuple):
     ulps: int
     before: Point
     after: Point
+
+
+class Relative(NamedTuple):
+    """No relative error exceeds `ceiling`, and the one at `point` comes nearest."""
+
+    ceiling: float
+    point: Point
 
 
 @dataclass(frozen=True)
@@ -84,10 +92,11 @@ class Findings:
     count: int = 0
     first: Point | None = None
     last: Point | None = None
-    tallies: dict[tuple[Zone, Kind], Tally] = field(default_factory=dict)
+    tallies: dict[tuple[Zone, Outcome], Tally] = field(default_factory=dict)
     suspects: dict[Zone, Suspects] = field(default_factory=dict)
     descents: int = 0
     descent: Descent | None = None  # The deepest.
+    relative: Relative | None = None  # Where the true value is normal.
 
     def scan(self, x: np.ndarray, y: np.ndarray) -> None:
         """Add the results `y` at the ascending inputs `x`."""
@@ -107,6 +116,8 @@ class Findings:
             self._add_suspects(zone, suspects)
         if later.descent:
             self._add_descents(later.descents, later.descent)
+        if later.relative:
+            self._add_relative(later.relative)
 
     def _scan_piece(self, x: np.ndarray, y: np.ndarray) -> None:
         first, last = Point(float(x[0]), float(y[0])), Point(float(x[-1]), float(y[-1]))
@@ -120,14 +131,29 @@ class Findings:
         self._find_descents(x, y)
         zone = self.reference.zone(first.x)
         if zone is Zone.OVERFLOW or not (y.min() > 0 and y.max() < np.inf):
-            finite = np.isfinite(y)
-            self._tally_kinds(zone, x, y, finite, weights)
-            x, y = x[finite], y[finite]
+            measured = self._tally_outcomes(zone, x, y, weights)
+            x, y = x[measured], y[measured]
         if zone is not Zone.OVERFLOW and len(x):
             ceilings, floor = self.reference.error_bounds(x, y)
             kept = _may_reach(ceilings, floor)
             rows = np.array([x[kept], y[kept], ceilings[kept]], np.float64).T
             self._add_suspects(zone, Suspects(rows, floor))
+            if zone is Zone.NORMAL:
+                self._find_relative(x, y, ceilings, floor)
+
+    def _find_relative(self, x: np.ndarray, y: np.ndarray, ulps: np.ndarray, floor: float) -> None:
+        ends = self.reference.sizes(x[[0, -1]])
+        if ends is None or (self.relative and ulps.max() < 0.99 * self.relative.ceiling * ends[0]):
+            return
+        # The sizes rise, so only errors near the largest in ulps can be the largest relatively.
+        kept = np.flatnonzero(ulps >= 0.99 * floor * (ends[0] / ends[1]))
+        errors = ulps[kept] / self.reference.sizes(x[kept])
+        at = kept[errors.argmax()]
+        ceiling = float(errors.max()) * (1 + 2 * SIZE_ERROR)
+        self._add_relative(Relative(ceiling, Point(float(x[at]), float(y[at]))))
+
+    def _add_relative(self, found: Relative) -> None:
+        self.relative = max(self.relative or found, found)
 
     def _extend(self, count: int, first: Point, last: Point) -> None:
         if self.last and first.y < self.last.y:
@@ -146,28 +172,28 @@ class Findings:
         before, after = (Point(float(x[j]), float(y[j])) for j in (i, i + 1))
         self._add_descents(len(at), Descent(int(drops.max()), before, after))
 
-    def _tally_kinds(
-        self,
-        zone: Zone,
-        x: np.ndarray,
-        y: np.ndarray,
-        finite: np.ndarray,
-        weights: np.ndarray | None,
-    ) -> None:
-        kinds = {Kind.NEGATIVE: (y < 0) & finite, Kind.ZERO: y == 0}
+    def _tally_outcomes(
+        self, zone: Zone, x: np.ndarray, y: np.ndarray, weights: np.ndarray | None
+    ) -> np.ndarray:
+        """Returns which results have an error to measure."""
+        finite, flushes = np.isfinite(y), float(x[0]) < self.reference.flushed_below
+        zero = y == 0
+        kinds = {Outcome.NEGATIVE: (y < 0) & finite}
+        kinds[Outcome.FLUSHED if flushes else Outcome.ZERO] = zero
         if not finite.all():
-            kinds[Kind.INFINITE], kinds[Kind.MINUS_INFINITE] = y == np.inf, y == -np.inf
-            kinds[Kind.NAN] = np.isnan(y)
+            kinds[Outcome.INFINITE], kinds[Outcome.MINUS_INFINITE] = y == np.inf, y == -np.inf
+            kinds[Outcome.NAN] = np.isnan(y)
         if zone is Zone.OVERFLOW:
-            kinds[Kind.FINITE] = finite
+            kinds[Outcome.FINITE] = finite
         for kind, mask in kinds.items():
             at = mask.nonzero()[0]
             if len(at):
                 i = at[np.abs(x[at]).argmin()]
                 count = len(at) if weights is None else int(weights[at].sum())
                 self._add_tally((zone, kind), Tally(count, Point(float(x[i]), float(y[i]))))
+        return finite & ~zero if flushes else finite
 
-    def _add_tally(self, key: tuple[Zone, Kind], tally: Tally) -> None:
+    def _add_tally(self, key: tuple[Zone, Outcome], tally: Tally) -> None:
         self.tallies[key] = self.tallies.get(key, Tally()) + tally
 
     def _add_suspects(self, zone: Zone, suspects: Suspects) -> None:

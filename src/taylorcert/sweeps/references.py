@@ -15,13 +15,15 @@ from functools import lru_cache
 import numpy as np
 from flint import arb, arb_poly, ctx
 
-from taylorcert.balls.precision import round_to_float, to_ball, working_precision
+from taylorcert.balls.precision import decide, round_to_float, to_ball, working_precision
 from taylorcert.exact.floats import FloatFormat
+from taylorcert.exact.polynomials import horner
 from taylorcert.signs.functions import exponential
 
 _BITS = 256
 _MAX_BITS = 2**14
 ROUNDING = 2.0**-50  # Covers the last few float64 operations of an error bound, relatively.
+SIZE_ERROR = 2.0**-46
 SETTLED = 1e-7  # Bounds on an error that are this close, relatively, need no more work.
 _MAX_OPEN = 32  # Unsettled results in a piece that are left to ball arithmetic.
 
@@ -38,6 +40,7 @@ class Reference(ABC):
     name: str
     fmt: FloatFormat
     cuts: Sequence[float] = ()  # Ascending. A sweep starts a new piece at each.
+    flushed_below = -math.inf  # Left of this cut, a result of zero is no error.
 
     def zone(self, x: float) -> Zone:
         return Zone.NORMAL
@@ -65,19 +68,27 @@ class Reference(ABC):
         )
         return bounds[:, 1], bounds[:, 0].max()
 
+    def sizes(self, x: np.ndarray) -> np.ndarray | None:
+        """On one normal piece, the true values in ulps, to within a factor of 1 + SIZE_ERROR.
+
+        None where the value can vanish, so that a relative error says little.
+        """
+        return None
+
     def error(self, x: float, y: float) -> tuple[float, float]:
         """Floats that enclose |y - true value| in ulps of the true value, by ball arithmetic."""
-        bits = _BITS
-        while True:
-            with working_precision(bits):
-                true = self.ball(x)
-                fine, coarse = self._ulp_exponents(true)
-                distance = abs(y - true)
-                low = distance.lower() * arb((1, -coarse))
-                high = distance.upper() * arb((1, -fine))
-                if bits >= _MAX_BITS or high - low < 2.0**-60 * (1 + low):
-                    return max(_float_below(low), 0.0), -_float_below(-high)
-            bits *= 4
+
+        def attempt() -> tuple[float, float] | None:
+            true = self.ball(x)
+            fine, coarse = self._ulp_exponents(true)
+            distance = abs(y - true)
+            low = distance.lower() * arb((1, -coarse))
+            high = distance.upper() * arb((1, -fine))
+            if ctx.prec >= _MAX_BITS or high - low < 2.0**-60 * (1 + low):
+                return max(_float_below(low), 0.0), -_float_below(-high)
+            return None
+
+        return decide(attempt, _BITS, _MAX_BITS)
 
     def _ulp_exponents(self, true: arb) -> tuple[int, int]:
         """The least and greatest log2 of the ulp over a ball."""
@@ -94,23 +105,29 @@ def _float_below(point: arb) -> float:
     return nearest if arb(nearest) <= point else math.nextafter(nearest, -math.inf)
 
 
-class Exponential(Reference):
-    """e^x or 2^x, cut wherever it reaches a power of two, so that each piece has one ulp."""
+class ExponentialReference(Reference):
+    """e^x or 2^x, cut wherever it reaches a power of two, so that each piece has one ulp.
+
+    With `flush`, zero is a right result wherever the value is below that many smallest normals.
+    """
 
     _NEGLIGIBLE = 64  # Below 2^-64 ulp the value counts as zero.
 
-    def __init__(self, approximates: str, fmt: FloatFormat) -> None:
+    def __init__(self, approximates: str, fmt: FloatFormat, flush: Fraction | None = None) -> None:
         target = exponential(approximates)
         self.name, self.fmt = target.formula, fmt
         self._natural, self._log_base = target.is_natural, target.rate
         self._lowest = fmt.min_exponent - fmt.precision + 1 - self._NEGLIGIBLE
         self._anchor = lru_cache(1024)(self._scaled_value)
         two = Fraction(2)
-        binades = [self.reaches(two**e) for e in range(self._lowest, fmt.max_exponent + 1)]
+        self.binades = [self.reaches(two**e) for e in range(self._lowest, fmt.max_exponent + 1)]
         self.normal_from = self.reaches(two**fmt.min_exponent)
         largest = Fraction(fmt.largest)
         self.overflow_from = self.reaches(largest + fmt.ulp(largest) / 2)
-        self.cuts = [*binades, self.overflow_from]
+        self.cuts = [*self.binades, self.overflow_from]
+        if flush:
+            self.flushed_below = self.reaches(flush * two**fmt.min_exponent)
+            self.cuts = sorted([*self.cuts, self.flushed_below])
         with working_precision(_BITS):
             self._series = [float(self._log_base() ** k / math.factorial(k)) for k in range(20)]
 
@@ -148,13 +165,21 @@ class Exponential(Reference):
     def is_plain(self, low: float, high: float) -> bool:
         return True
 
+    def sizes(self, x: np.ndarray) -> np.ndarray:
+        low, high = float(x[0]), float(x[-1])
+        ulp_exponent = self._binade(low) - self.fmt.precision + 1
+        return np.broadcast_to(self._taylor(x.astype(np.float64), low, high, ulp_exponent), x.shape)
+
+    def _binade(self, x: float) -> int:
+        return self._lowest + bisect_right(self.binades, x) - 1
+
     def _scaled_value(self, x: float, ulp_exponent: int) -> float:
         with working_precision(_BITS):
             return float(self.ball(x) * arb((1, -ulp_exponent)))
 
     def _estimate(self, x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float]:
         low, high = float(x[0]), float(x[-1])
-        binade = self._lowest + bisect_right(self.cuts, low) - 1
+        binade = self._binade(low)
         ulp_exponent = max(binade, self.fmt.min_exponent) - self.fmt.precision + 1
         y *= 2.0**-ulp_exponent
         if binade >= self._lowest:
@@ -176,7 +201,7 @@ class Exponential(Reference):
         terms = next(k for k, c in enumerate(self._series) if c * radius**k < 2.0**-56)
         anchor = self._anchor(centre, ulp_exponent)
         x -= centre
-        return _horner([anchor * c for c in self._series[:terms]], x)
+        return horner([anchor * c for c in self._series[:terms]], x)
 
 
 class ExactPolynomial(Reference):
@@ -206,8 +231,8 @@ class ExactPolynomial(Reference):
     ) -> tuple[np.ndarray, float]:
         series, errors = self._series(centre)
         offsets = x - centre
-        true = _horner(series, offsets)
-        slack = _horner(errors, np.abs(offsets, out=offsets))
+        true = horner(series, offsets)
+        slack = horner(errors, np.abs(offsets, out=offsets))
         distance = np.abs(y - true)
         size = np.abs(true, out=true)
         ceilings = (distance + slack) / self._ulps(size - slack)
@@ -227,7 +252,8 @@ class ExactPolynomial(Reference):
         Term k meets at most 3k + 2 roundings in Horner's rule. The constant covers underflow.
         """
         with working_precision(4 * _BITS):
-            balls = self._balls(ctx.prec)(arb_poly([centre, 1])).coeffs() or [arb(0)]
+            balls = self._balls(ctx.prec)(arb_poly([centre, 1])).coeffs()
+            balls += [arb(0)] * (2 - len(balls))  # So that Horner's rule gives an array.
             errors = [
                 float(c.abs_upper() * (3 * k + 4) * 2.0**-53 + 2 * c.rad()) + 1e-300
                 for k, c in enumerate(balls)
@@ -238,11 +264,3 @@ class ExactPolynomial(Reference):
         normal = np.maximum(size, 2.0**self.fmt.min_exponent, out=size)
         binade = (normal.view(np.int64) & (0x7FF << 52)).view(np.float64)
         return binade * 2.0 ** (1 - self.fmt.precision)
-
-
-def _horner(coefficients: Sequence[float], x: np.ndarray) -> np.ndarray:
-    value = np.full_like(x, coefficients[-1])
-    for coefficient in reversed(coefficients[:-1]):
-        value *= x
-        value += coefficient
-    return value

@@ -4,18 +4,21 @@ import sys
 from collections.abc import Collection
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, Context
+from numbers import Integral
 from typing import Any, NamedTuple
 
 from taylorcert.claims import Claim, Verdict
+from taylorcert.errors import InputError, quoted
 from taylorcert.exact.floats import short_hex
 from taylorcert.progress import Progress, silent
 from taylorcert.sweeps.engine import Evaluate, available_threads, scan
-from taylorcert.sweeps.findings import Descent, Kind, Point, Suspects, Tally
+from taylorcert.sweeps.findings import Descent, Outcome, Point, Relative, Suspects, Tally
 from taylorcert.sweeps.floatline import Inputs, decimal, shown
 from taylorcert.sweeps.references import ROUNDING, SETTLED, Reference, Zone
 
-NON_FINITE = (Kind.INFINITE, Kind.MINUS_INFINITE, Kind.NAN)
-NON_POSITIVE = (Kind.NEGATIVE, Kind.ZERO, Kind.MINUS_INFINITE)
+NON_FINITE = (Outcome.INFINITE, Outcome.MINUS_INFINITE, Outcome.NAN)
+NON_POSITIVE = (Outcome.NEGATIVE, Outcome.ZERO, Outcome.MINUS_INFINITE)
+_NOISE = 4  # Ulps. Library routines step down by less; a seam, by far more.
 
 
 class Worst(NamedTuple):
@@ -33,9 +36,10 @@ class Sweep:
     inputs: Inputs
     reference: Reference
     worst_by_zone: dict[Zone, Worst]
-    tallies: dict[tuple[Zone, Kind], Tally]
+    tallies: dict[tuple[Zone, Outcome], Tally]
     descents: int
     descent: Descent | None  # The deepest.
+    relative: Relative | None  # Where the true value is normal. None against a polynomial.
 
     @property
     def worst(self) -> Worst | None:
@@ -56,13 +60,14 @@ class Sweep:
     def non_finite(self) -> Tally:
         return self.tally(NON_FINITE)
 
-    def tally(self, kinds: Collection[Kind], zones: Collection[Zone] = (*Zone,)) -> Tally:
+    def tally(self, kinds: Collection[Outcome], zones: Collection[Zone] = (*Zone,)) -> Tally:
         return sum((t for (z, k), t in self.tallies.items() if z in zones and k in kinds), Tally())
 
     def witnesses(self) -> list[Point]:
         """Every point that a finding rests on."""
         points = [worst.point for worst in self.worst_by_zone.values()]
         points += [tally.witness for tally in self.tallies.values() if tally.witness]
+        points += [self.relative.point] if self.relative else []
         return [*points, self.descent.before, self.descent.after] if self.descent else points
 
     @property
@@ -86,22 +91,38 @@ class Sweep:
         assert witness
         return Claim(name, statement, Verdict.REFUTED, detail, self.example(witness))
 
+    def claim_monotone(self, name: str, scope: str, max_descent: int) -> Claim:
+        """The claim that no descent is deeper than `max_descent` ulps. `scope` starts its text."""
+        statement = f"{scope} the result never steps down from one input to the next"
+        statement += f" by more than {max_descent:,} ulp" if max_descent else ""
+        if self.descent and self.descent.ulps > max_descent:
+            ulps, before, after = self.descent
+            detail = f"{counted(self.descents, 'descent')}, the deepest by {ulps:,} ulp"
+            if ulps <= _NOISE:
+                detail += f", the size of rounding noise: max-descent {ulps} allows it"
+            example = self.example(before)
+            example |= {f"next {key}": value for key, value in self.example(after).items()}
+            return Claim(name, statement, Verdict.REFUTED, detail, example)
+        if self.tally([Outcome.NAN]):
+            return Claim(name, statement, Verdict.UNDECIDED, "NaN results have no order")
+        return Claim(name, statement, self.holds)
+
     def claims(self) -> tuple[Claim, ...]:
         """`float-positive` and `float-finite`: what a polynomial used as a weight has to be."""
         evaluated = f"evaluated in {self.inputs.fmt.name}, every result is"
-        nan = (self.tally([Kind.NAN]), "NaN")
+        nan = (self.tally([Outcome.NAN]), "NaN")
         return (
             self.claim_none(
                 "float-positive",
                 f"{evaluated} positive",
-                (self.tally([Kind.NEGATIVE, Kind.MINUS_INFINITE]), "negative"),
-                (self.tally([Kind.ZERO]), "zero"),
+                (self.tally([Outcome.NEGATIVE, Outcome.MINUS_INFINITE]), "negative"),
+                (self.tally([Outcome.ZERO]), "zero"),
                 nan,
             ),
             self.claim_none(
                 "float-finite",
                 f"{evaluated} finite",
-                (self.tally([Kind.INFINITE, Kind.MINUS_INFINITE]), "overflows"),
+                (self.tally([Outcome.INFINITE, Outcome.MINUS_INFINITE]), "overflows"),
                 nan,
             ),
         )
@@ -119,7 +140,9 @@ class Sweep:
             scope = ", among finite results" if skipped else ""
             facts.append((label, f"{self._error(worst)}, against {self.reference.name}{scope}"))
         else:
-            facts.append((label, f"none measured: the result or {self.reference.name} overflows"))
+            facts.append(
+                (label, f"none measured: the results or {self.reference.name} are out of range")
+            )
         if worst and normal and normal.point != worst.point:
             facts.append((f"where {self.reference.name} is normal", self._error(normal)))
         descents = "none"
@@ -156,8 +179,8 @@ class Sweep:
             "exhaustive": self.inputs.exhaustive,
             "worst": self.worst and {"ulps": self.worst.ulps, **point(self.worst.point)},
             "descents": descents,
-            "negative": tally(self.tally([Kind.NEGATIVE, Kind.MINUS_INFINITE])),
-            "zero": tally(self.tally([Kind.ZERO])),
+            "negative": tally(self.tally([Outcome.NEGATIVE, Outcome.MINUS_INFINITE])),
+            "zero": tally(self.tally([Outcome.ZERO])),
             "non_finite": tally(self.non_finite),
         }
 
@@ -173,7 +196,8 @@ def sweep(
     found = scan(evaluate, inputs, reference, threads or available_threads(), progress)
     assert found.count == inputs.count
     worst = {zone: _confirm(suspects, reference) for zone, suspects in found.suspects.items()}
-    return Sweep(inputs, reference, worst, found.tallies, found.descents, found.descent)
+    descents = found.descents, found.descent
+    return Sweep(inputs, reference, worst, found.tallies, *descents, found.relative)
 
 
 def _confirm(suspects: Suspects, reference: Reference) -> Worst:
@@ -183,6 +207,12 @@ def _confirm(suspects: Suspects, reference: Reference) -> Worst:
     worst = max(errors, key=lambda point: (errors[point][0], -abs(point.x)))
     unconfirmed = float(suspects.rest) * (1 + 2 * ROUNDING)
     return Worst(errors[worst][0], worst, max(unconfirmed, *(high for _, high in errors.values())))
+
+
+def read_max_descent(max_descent: object) -> int:
+    if not isinstance(max_descent, Integral) or int(max_descent) < 0:
+        raise InputError(f"max-descent must be a whole number of ulps, not {quoted(max_descent)}")
+    return int(max_descent)
 
 
 def ulps_text(ulps: float) -> str:

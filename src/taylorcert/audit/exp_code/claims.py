@@ -1,82 +1,150 @@
 """What a sweep says about an exp routine. Where e^x leaves the format, 0 and inf are right."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from decimal import ROUND_CEILING, Context
 from fractions import Fraction
 
+from taylorcert.audit.exp_code.limits import Limits
+from taylorcert.balls.precision import to_ball, working_precision
 from taylorcert.claims import Claim, Verdict
-from taylorcert.sweeps.findings import Kind, Tally
+from taylorcert.sweeps.findings import Outcome, Point, Tally
 from taylorcert.sweeps.references import Zone
-from taylorcert.sweeps.sweep import Sweep, counted, ulps_text
+from taylorcert.sweeps.sweep import Sweep, ulps_text
 
-_NOISE = 4  # Ulps. Library routines step down by less; a seam, by far more.
+_WRAPS = "as when the exponent wraps around on underflow"
+_FLUSHES = ", as subnormal results are flushed to zero: flush-to-zero allows that"
 
 
 def exp_claims(
-    found: Sweep, mask: dict[str, str] | None, max_ulp: Fraction | None, max_descent: int
+    found: Sweep, scope: str, ends: Mapping[float, float], limits: Limits
 ) -> Iterator[Claim]:
-    """`mask` is the edge at -inf, if the interval reaches that far."""
-    name, dtype = found.reference.name, found.inputs.fmt.name
+    """`scope` names the interval, and `ends` has the result at each infinity that it reaches."""
+    name = found.reference.name
     yield found.claim_none(
         "positive",
-        f"the result is never negative, and is zero only where {name} underflows",
-        (found.tally([Kind.NEGATIVE, Kind.MINUS_INFINITE]), "negative"),
-        (found.tally([Kind.ZERO], [Zone.NORMAL, Zone.OVERFLOW]), "zero"),
-        (found.tally([Kind.NAN]), "NaN"),
+        f"{scope} the result is never negative, and is zero only where {name} underflows",
+        (found.tally([Outcome.NEGATIVE, Outcome.MINUS_INFINITE]), "negative"),
+        (found.tally([Outcome.ZERO], [Zone.NORMAL, Zone.OVERFLOW]), "zero"),
+        (found.tally([Outcome.NAN]), "NaN"),
     )
-    statement = f"the result is finite where {name} fits in {dtype}, and inf where it does not"
-    yield found.claim_none("finite", statement, *_range_faults(found))
-    yield _monotone(found, max_descent)
-    if mask:
-        yield _mask(mask, found.holds)
-    if max_ulp is not None:
-        yield _accuracy(found, max_ulp)
+    yield _finite(found, scope, ends.get(math.inf, math.inf))
+    yield _monotone(found, scope, limits.descent)
+    if -math.inf in ends:
+        yield _mask(found, ends[-math.inf])
+    allowance = ", or flushed to zero" * limits.flush_to_zero
+    if limits.ulps is not None:
+        bound = f"{float(limits.ulps):.15g} ulp of {name}{allowance}"
+        yield _max_ulp(found, f"{scope} every result is within {bound}", limits.ulps)
+    if limits.relative is not None:
+        bound = f"a relative {float(limits.relative):.15g} of {name}{allowance}"
+        yield _max_error(found, f"{scope} every result is within {bound}", limits.relative)
+
+
+def nan_claim(found: Sweep, lost: Point | None) -> Claim:
+    statement = "NaN gives NaN"
+    if lost is None:
+        return Claim(
+            "nan", statement, Verdict.PASSED if found.inputs.fmt.bits > 32 else found.holds
+        )
+    example = {"x": f"nan (bits {lost.x:#x})", "result": found.shown(lost.y)}
+    detail = "a NaN in the logits would go unnoticed; ignore-nan drops this claim"
+    return Claim("nan", statement, Verdict.REFUTED, detail, example)
+
+
+def relative_text(error: float) -> str:
+    """Rounded up, and as a percentage too where that is easier to read.
+
+    >>> relative_text(0.0393952), relative_text(5.96e-8)
+    ('0.0393952 (3.9%)', '5.96e-08')
+    """
+    text = f"{float(Context(6, ROUND_CEILING).create_decimal(repr(error))):.6g}"
+    return f"{text} ({float(f'{100 * error:.2g}'):g}%)" if 1e-5 <= error < 1e3 else text
 
 
 def _range_faults(found: Sweep) -> list[tuple[Tally, str]]:
+    infinite = found.tally([Outcome.INFINITE], [Zone.NORMAL])
+    is_early = infinite.witness and infinite.witness.x > 0
     return [
-        (found.tally([Kind.NAN]), "NaN"),
-        (found.tally([Kind.INFINITE], [Zone.UNDERFLOW, Zone.NORMAL]), "overflows too early"),
-        (found.tally([Kind.MINUS_INFINITE]), "-inf"),
-        (found.tally([Kind.FINITE]), "fails to overflow"),
+        (found.tally([Outcome.INFINITE], [Zone.UNDERFLOW]), f"inf ({_WRAPS})"),
+        (found.tally([Outcome.NAN]), "NaN"),
+        (infinite, "overflows too early" if is_early else "inf"),
+        (found.tally([Outcome.MINUS_INFINITE]), "-inf"),
+        (found.tally([Outcome.FINITE]), f"finite, though {found.reference.name} is too large,"),
     ]
 
 
-def _monotone(found: Sweep, allowed: int) -> Claim:
-    statement = "the result never steps down from one input to the next"
-    statement += f" by more than {allowed:,} ulp" if allowed else ""
-    if found.descent and found.descent.ulps > allowed:
-        ulps, before, after = found.descent
-        detail = f"{counted(found.descents, 'descent')}, the deepest by {ulps:,} ulp"
-        if ulps <= _NOISE:
-            detail += f", the size of rounding noise: max-descent {ulps} allows it"
-        example = found.example(before)
-        example |= {f"next {key}": value for key, value in found.example(after).items()}
-        return Claim("monotone", statement, Verdict.REFUTED, detail, example)
-    if found.tally([Kind.NAN]):
-        return Claim("monotone", statement, Verdict.UNDECIDED, "NaN results have no order")
-    return Claim("monotone", statement, found.holds)
+def _finite(found: Sweep, scope: str, at_infinity: float) -> Claim:
+    fits = f"{found.reference.name} fits in {found.inputs.fmt.name}"
+    statement = f"{scope} the result is finite where {fits}, and inf where it does not"
+    claim = found.claim_none("finite", statement, *_range_faults(found))
+    if claim.verdict.holds and at_infinity != math.inf:
+        example = found.example(Point(math.inf, at_infinity))
+        return Claim("finite", statement, Verdict.REFUTED, "inf does not give inf", example)
+    return claim
 
 
-def _mask(edge: dict[str, str], holds: Verdict) -> Claim:
+def _monotone(found: Sweep, scope: str, allowed: int) -> Claim:
+    claim = found.claim_monotone("monotone", scope, allowed)
+    if claim.verdict is Verdict.REFUTED and found.descent:
+        before = found.descent.before
+        if found.reference.zone(before.x) is Zone.UNDERFLOW and before.y > 1:
+            return replace(claim, detail=f"{claim.detail}, {_WRAPS}")
+    return claim
+
+
+def _mask(found: Sweep, result: float) -> Claim:
     statement = "-inf gives 0"
-    if edge["result"] == edge["correct"]:
-        return Claim("mask", statement, holds)
-    example = {"x": edge["x"], "result": edge["result"]}
+    if result == 0:
+        return Claim("mask", statement, found.holds)
+    example = found.example(Point(-math.inf, result))
     return Claim("mask", statement, Verdict.REFUTED, "a masked logit would get weight", example)
 
 
-def _accuracy(found: Sweep, limit: Fraction) -> Claim:
-    statement = f"every result is within {float(limit):.15g} ulp of {found.reference.name}"
-    faults = [(tally, f"no bound holds: {text}") for tally, text in _range_faults(found) if tally]
+def _unbounded(found: Sweep) -> list[tuple[Tally, str]]:
+    return [(tally, f"no bound holds: {text}") for tally, text in _range_faults(found) if tally][:1]
+
+
+def _max_ulp(found: Sweep, statement: str, limit: Fraction) -> Claim:
     worst, normal = found.worst, found.worst_by_zone.get(Zone.NORMAL)
-    if faults or not worst:
-        return found.claim_none("max-ulp", statement, *faults[:1])
+    if _unbounded(found) or not worst:
+        return found.claim_none("max-ulp", statement, *_unbounded(found))
     if worst.ulps > limit:
         detail = f"the error reaches {ulps_text(worst.ulps)} ulp"
-        if worst.point.y == 0 and normal and normal.ceiling <= limit:
-            detail += ", as subnormal results are flushed to zero; the bound holds above them"
+        if worst.point.y == 0 and found.reference.zone(worst.point.x) is Zone.UNDERFLOW:
+            detail += _FLUSHES if not normal or normal.ceiling <= limit else ""
         return Claim("max-ulp", statement, Verdict.REFUTED, detail, found.example(worst.point))
     if worst.ceiling > limit:
         detail = f"the worst error is between {worst.ulps!r} and {worst.ceiling!r} ulp"
         return Claim("max-ulp", statement, Verdict.UNDECIDED, detail)
     return Claim("max-ulp", statement, found.holds)
+
+
+def _max_error(found: Sweep, statement: str, limit: Fraction) -> Claim:
+    """Below the normal numbers, the error counts relative to the smallest of them."""
+    if _unbounded(found):
+        return found.claim_none("max-error", statement, *_unbounded(found))
+    relative, small = found.relative, found.worst_by_zone.get(Zone.UNDERFLOW)
+    if relative and _exceeds(found, relative.point, limit):
+        detail = f"the relative error reaches {relative_text(relative.ceiling)}"
+        return Claim("max-error", statement, Verdict.REFUTED, detail, found.example(relative.point))
+    smallest_normal = 2 ** (found.inputs.fmt.precision - 1)  # In ulps.
+    if small and small.ulps > limit * smallest_normal:
+        detail = (
+            f"where {found.reference.name} underflows, the error reaches "
+            f"{small.ulps / smallest_normal:.3g} times the smallest normal number"
+        )
+        detail += _FLUSHES if small.point.y == 0 else f", {_WRAPS}" * (abs(small.point.y) > 1)
+        return Claim("max-error", statement, Verdict.REFUTED, detail, found.example(small.point))
+    if (relative and relative.ceiling > limit) or (
+        small and small.ceiling > limit * smallest_normal
+    ):
+        detail = "the worst error is too near the limit to tell"
+        return Claim("max-error", statement, Verdict.UNDECIDED, detail)
+    return Claim("max-error", statement, found.holds)
+
+
+def _exceeds(found: Sweep, point: Point, limit: Fraction) -> bool:
+    with working_precision(256):
+        return bool(abs(point.y / found.reference.ball(point.x) - 1) > to_ball(limit))

@@ -1,58 +1,140 @@
-"""Sweeping a user's function, which may not be safe to call from several threads."""
+"""Running the subject: on every input, at the edges of the format, and again where it failed."""
 
-import sys
-import zlib
+import math
+from collections.abc import Iterator
 from contextlib import suppress
+from fractions import Fraction
 
 import numpy as np
 
-from taylorcert.audit.subjects.subject import Failure
+from taylorcert.audit.subjects.callee import Failure
+from taylorcert.audit.subjects.subject import Subject
+from taylorcert.exact.floats import FloatFormat
 from taylorcert.progress import Progress
-from taylorcert.sweeps.engine import Evaluate, ordered_map
-from taylorcert.sweeps.floatline import Block, Inputs, floats, ordinals
-from taylorcert.sweeps.references import Reference
+from taylorcert.sweeps.findings import Point
+from taylorcert.sweeps.floatline import BLOCK, Inputs, decimal, floats, numpy_dtype, ordinals
+from taylorcert.sweeps.references import ExponentialReference
 from taylorcert.sweeps.sweep import Sweep, sweep
 
-_TRIAL_BLOCKS = 24
+_PARTS = 64  # Not halves: narrowing a hang costs a wait at each level.
+_LONGEST_TAIL = 70
 
 
-def checked_sweep(
-    evaluate: Evaluate, inputs: Inputs, reference: Reference, threads: int, progress: Progress
-) -> tuple[Sweep, int]:
-    """A sweep whose findings all came back when run again alone, and the threads that it took.
+class Runner:
+    """Calls the subject on one format. Whatever type it returns is rounded to that format."""
 
-    Whatever goes wrong on several threads is tried again on one, so a race is never a finding.
-    """
-    if threads > 1:
-        with suppress(Failure):
-            if _same_on_threads(evaluate, inputs, threads):
-                return _replayed(
-                    sweep(evaluate, inputs, reference, threads, progress), evaluate
-                ), threads
-    return _replayed(sweep(evaluate, inputs, reference, 1, progress), evaluate), 1
+    def __init__(self, subject: Subject, reference: ExponentialReference) -> None:
+        self._subject, self._reference = subject, reference
+        self._fmt = reference.fmt
+
+    def __call__(self, x: np.ndarray) -> np.ndarray:
+        with np.errstate(all="ignore"):
+            return self._subject(x).astype(x.dtype, copy=False)
+
+    def at(self, x: float) -> float:
+        return float(self(np.full(8, x, numpy_dtype(self._fmt)))[0])
+
+    def sweep(self, inputs: Inputs, threads: int, progress: Progress) -> Sweep:
+        """A sweep whose findings all came back when run again."""
+        self._subject.widen(threads)
+        found = sweep(self, inputs, self._reference, threads, progress)
+        for point in found.witnesses():
+            # The whole block again: vector code can round differently from its scalar tail.
+            x = floats(inputs.block_of(point.x), self._fmt)
+            at = np.searchsorted(ordinals(x, self._fmt), ordinals(point.x, self._fmt))
+            again = float(self(x)[at])
+            if not np.array_equal(again, point.y, equal_nan=True):
+                results = f"{found.shown(point.y)}, then {found.shown(again)}"
+                raise Failure(f"gives {results}, for the same input", x[at : at + 1])
+        return found
+
+    def check_tails(self, found: Sweep) -> None:
+        """A sweep's arrays are long and even, so a loop's tail has to be tried apart.
+
+        Results there may differ from the sweep's by twice its worst error, and 4 ulp more.
+        """
+        reference, fmt = self._reference, self._fmt
+        low = max(found.inputs.low, reference.normal_from / 2)
+        high = min(found.inputs.high, reference.overflow_from / 2)
+        ends = (low, high) if low <= high else (found.inputs.low,) * 2
+        x = np.linspace(*ends, 128).astype(numpy_dtype(fmt))
+        np.random.default_rng(0).shuffle(x)
+        whole = self(x).astype(np.float64)
+        error = found.relative.ceiling if found.relative else 1
+        allowed = 2 * error + 2.0 ** (3 - fmt.precision)
+        for length in range(1, _LONGEST_TAIL + 1):
+            short = self(x[:length]).astype(np.float64)
+            agree = np.isclose(short, whole[:length], allowed, 0, equal_nan=True)
+            if not agree.all():
+                at = agree.argmin()
+                results = (found.shown(float(each[at])) for each in (short, whole))
+                where = f"at index {at} of {length} values, but {{}} in a longer array"
+                raise Failure(f"gives {{}} {where}".format(*results), x[:length])
+
+    def lost_nan(self) -> Point | None:
+        """A NaN, with its bits for x, whose result is a number."""
+        for bits in _nans(self._fmt):
+            with np.errstate(all="ignore"):
+                y = self(bits.view(numpy_dtype(self._fmt)))
+                at = np.isnan(y).argmin()
+                if not np.isnan(y[at]):
+                    return Point(int(bits[at]), float(y[at]))
+        return None
+
+    def edges(self, with_nan: bool) -> tuple[dict[str, str], ...]:
+        """What it gives at 0 and at the ends of the format's range, inside the interval or not."""
+        reference, fmt = self._reference, self._fmt
+        subnormal, normal = reference.reaches(fmt.ulp(Fraction(0))), reference.normal_from
+        finite = float(floats(ordinals([reference.overflow_from], fmt) - 1, fmt)[0])
+        edges = []
+        for name, x, correct in [
+            ("mask", -math.inf, 0.0),
+            ("first subnormal", subnormal, reference.rounded(subnormal)),
+            ("first normal", normal, reference.rounded(normal)),
+            ("zero", 0.0, 1.0),
+            ("last finite", finite, reference.rounded(finite)),
+            ("first overflow", reference.overflow_from, math.inf),
+            ("infinity", math.inf, math.inf),
+            *[("not a number", math.nan, math.nan)] * with_nan,
+        ]:
+            try:
+                with self._subject.impatient():
+                    result = decimal(self.at(x) + 0.0, fmt)
+            except Failure as failure:
+                result = f"no result: it {failure}"
+            shown = {"x": decimal(x, fmt), "result": result, "correct": decimal(correct, fmt)}
+            edges.append({"name": name, **shown})
+        return tuple(edges)
+
+    def narrowed(self, failure: Failure) -> np.ndarray:
+        """As short a part of the input as still fails in the same way."""
+        x = failure.x
+        while len(x) > 1:
+            parts = np.array_split(x, min(_PARTS, len(x)))
+            part = next((each for each in parts if self._fails(each, failure)), None)
+            if part is None:
+                break
+            x = part
+        return x
+
+    def _fails(self, x: np.ndarray, like: Failure) -> bool:
+        with suppress(Failure), self._subject.impatient():
+            try:
+                self(x)
+            except Failure as failure:
+                return str(failure).split()[0] == str(like).split()[0]
+        return False
 
 
-def _same_on_threads(evaluate: Evaluate, inputs: Inputs, threads: int) -> bool:
-    def digest(block: Block) -> int:
-        return zlib.crc32(evaluate(floats(block, inputs.fmt)).tobytes())
-
-    trial = inputs.blocks[:: len(inputs.blocks) // _TRIAL_BLOCKS + 1]
-    alone = list(map(digest, trial))
-    with suppress(KeyError, ValueError):  # numba is not in use, or has started no threads.
-        if sys.modules["numba"].threading_layer() == "workqueue":
-            return False  # That layer aborts the process when two threads enter it.
-    with ordered_map(threads) as each:
-        return list(each(digest, trial)) == alone
-
-
-def _replayed(found: Sweep, evaluate: Evaluate) -> Sweep:
-    fmt = found.inputs.fmt
-    for point in found.witnesses():
-        # The whole block again: vector code can round differently from its scalar tail.
-        x = floats(found.inputs.block_of(point.x), fmt)
-        at = np.searchsorted(ordinals(x, fmt), ordinals(point.x, fmt))
-        again = float(evaluate(x)[at])
-        if not np.array_equal(again, point.y, equal_nan=True):
-            results = f"{found.shown(point.y)}, then {found.shown(again)}"
-            raise Failure(f"gives {results}, for the same input", x[at : at + 1])
-    return found
+def _nans(fmt: FloatFormat) -> Iterator[np.ndarray]:
+    """The bits of every NaN, the usual one first. float64 has too many, and gets a sample."""
+    sign, payloads = 2 ** (fmt.bits - 1), 2 ** (fmt.precision - 1)
+    infinity, quiet, unsigned = sign - payloads, payloads // 2, f"uint{fmt.bits}"
+    yield np.full(8, infinity + quiet, unsigned)
+    for base in (infinity, sign + infinity):
+        if fmt.bits > 32:
+            powers = 2 ** np.arange(fmt.precision - 1, dtype=unsigned)
+            yield base + np.concatenate([powers, powers | quiet, 2 * powers - 1])
+            continue
+        for start in range(0, payloads, BLOCK):
+            yield base + np.arange(start, min(start + BLOCK, payloads), dtype=unsigned).clip(1)

@@ -26,7 +26,8 @@ from taylorcert.audit.softmax_code.trials import (
     listed,
     moderate,
 )
-from taylorcert.audit.subjects.subject import Failure, Subject
+from taylorcert.audit.subjects.callee import Failure
+from taylorcert.audit.subjects.subject import Subject
 from taylorcert.exact.floats import BFLOAT16, FLOAT16, FLOAT32, FLOAT64, FloatFormat
 
 TOLERANCE = 4e-6  # Relative: about 32 ulps of float32.
@@ -46,7 +47,7 @@ class Checks:
         self.exact = exact
         self.tolerance = tolerance
         # NumPy code is written for float64, and NumPy itself has no bfloat16.
-        is_numpy = subject.framework.name == "numpy"
+        is_numpy = subject.manner.framework == "numpy"
         self.usual = FLOAT64 if is_numpy else FLOAT32
         self.low = [FLOAT32, FLOAT16] if is_numpy else [FLOAT32, FLOAT16, BFLOAT16]
         self.formats = list(dict.fromkeys([self.usual, *self.low]))

@@ -10,8 +10,10 @@ import numpy as np
 from taylorcert.audit.softmax_code.checks import TOLERANCE, Checks, Fault
 from taylorcert.audit.softmax_code.exact import ExactSoftmax
 from taylorcert.audit.softmax_code.trials import input_example
-from taylorcert.audit.subjects.calling import Function, prepare
-from taylorcert.audit.subjects.subject import Failure
+from taylorcert.audit.subjects.c_subject import Expectation
+from taylorcert.audit.subjects.callee import Failure
+from taylorcert.audit.subjects.calling import Function
+from taylorcert.audit.subjects.opening import Settings, open_subject
 from taylorcert.claims import Claim, Report, Verdict
 from taylorcert.errors import InputError, quoted
 from taylorcert.exact.floats import FORMATS
@@ -39,6 +41,9 @@ def softmax(
     *,
     framework: str | None = None,
     tolerance: float = TOLERANCE,
+    cflags: str | None = None,
+    signature: str | None = None,
+    timeout: float | None = None,
 ) -> SoftmaxReport:
     """Test a function against the exact softmax, or the exact Taylor softmax of `order`.
 
@@ -52,16 +57,17 @@ def softmax(
     exact = _read_model(order, bool(monotone))
     if not isinstance(tolerance, Real) or not 0 < tolerance < 1:
         raise InputError(f"the tolerance must be between 0 and 1, not {quoted(tolerance)}")
-    options: dict[str, Any] = {"axis": -1, "dim": -1}
+    options: dict[tuple[str, ...], Any] = {("dim", "axis"): -1}
     if exact.order:
-        options |= {"order": exact.order, "monotone": exact.monotone}
-    subject = prepare(function, framework, np.array([[2, 1, 0]], np.float32), options)
-    passed = ", ".join(f"{name}={options[name]}" for name in subject.given)
-    call = f"on {subject.framework.name} arrays" + (f", with {passed}" if passed else "")
-
-    checks = Checks(subject, exact, float(tolerance))
+        options |= {("order", "n", "degree"): exact.order, ("monotone",): exact.monotone}
+    probe = np.array([[2, 1, 0]], np.float32)
+    expected = Expectation(probe, exact.probabilities(probe[0])[None])
+    settings = Settings(framework, cflags, signature, timeout)
     claims = []
-    with np.errstate(all="ignore"):
+    with open_subject(function, settings, expected, options) as subject, np.errstate(all="ignore"):
+        passed = ", ".join(f"{name}={value}" for name, value in subject.manner.given.items())
+        call = subject.description + (f", with {passed}" if passed else "")
+        checks = Checks(subject, exact, float(tolerance))
         for name, statement, check, compares in _plan(checks):
             claim = _claim(name, statement, check)
             if compares and claim.verdict.holds and not checks.comparing:
@@ -96,7 +102,7 @@ def _plan(checks: Checks) -> list[tuple[str, str, Callable[[], None], bool]]:
         ("large", "logits up to 1e30 give the right result", checks.large, True),
         ("low-precision", f"results stay accurate in {low}", checks.low_precision, True),
     ]
-    if checks.trials.subject.framework.differentiates:
+    if checks.trials.subject.manner.differentiates:
         plan += [
             ("gradient", "the gradient is that of the values", checks.gradient, True),
             ("mask-gradient", "a masked entry has gradient 0", checks.mask_gradient, True),

@@ -87,8 +87,7 @@ class Trials:
 
     def batch(self, rows: Rows, fmt: FloatFormat) -> Trial:
         x = np.array(rows, np.float64).astype(numpy_dtype(fmt))
-        argument = x.copy()
-        result = self.subject.on(argument, x)
+        result, argument = self.subject.watch(x)
         if argument.tobytes() != x.tobytes() and not self.overwritten:
             self.overwritten = Trial(fmt, x.astype(np.float64), argument.astype(np.float64))
         return Trial(fmt, x.astype(np.float64), result.astype(np.float64))

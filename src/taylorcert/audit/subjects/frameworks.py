@@ -1,7 +1,7 @@
 """NumPy, torch and JAX behind one face: arrays in, arrays out, and gradients."""
 
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from importlib import import_module
 from types import ModuleType
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 import ml_dtypes
 import numpy as np
 
-from taylorcert.errors import InputError, missing_extra, quoted
+from taylorcert.errors import InputError, missing_extra
 
 
 class NumPy:
@@ -25,10 +25,6 @@ class NumPy:
 
     def allowing(self, dtype: np.dtype) -> AbstractContextManager[Any]:
         """The settings under which arrays keep this dtype."""
-        return nullcontext()
-
-    def single_threaded(self) -> AbstractContextManager[Any]:
-        """Stops the framework starting its own threads under each of ours."""
         return nullcontext()
 
     def pull_back(self, function: Callable[[Any], Any], x: np.ndarray, v: np.ndarray) -> np.ndarray:
@@ -54,15 +50,6 @@ class Torch(NumPy):
         if array.dtype == self._torch.bfloat16:
             return array.detach().view(self._torch.int16).numpy(force=True).view(ml_dtypes.bfloat16)
         return array.numpy(force=True)
-
-    @contextmanager
-    def single_threaded(self) -> Iterator[None]:
-        before = self._torch.get_num_threads()
-        self._torch.set_num_threads(1)
-        try:
-            yield
-        finally:
-            self._torch.set_num_threads(before)
 
     def pull_back(self, function: Callable[[Any], Any], x: np.ndarray, v: np.ndarray) -> np.ndarray:
         with self._torch.inference_mode(False), self._torch.enable_grad():
@@ -98,8 +85,6 @@ FRAMEWORKS: dict[str, type[NumPy]] = {each.name: each for each in (NumPy, Torch,
 
 
 def framework_named(name: str) -> NumPy:
-    if name not in FRAMEWORKS:
-        raise InputError(f"unknown framework {quoted(name)}: choose from {', '.join(FRAMEWORKS)}")
     try:
         return FRAMEWORKS[name]()
     except ImportError:

@@ -11,7 +11,17 @@ from typing import Any
 
 from taylorcert.errors import InputError, quoted
 
-_FORM = "write MODULE:FUNCTION, as in numpy:exp or path/to/file.py:name"
+_FORM = "write MODULE:FUNCTION, as in numpy:exp, path/to/file.py:name or file.c:name"
+
+
+def split_target(target: str) -> tuple[str, str]:
+    """The source and the function's name."""
+    source, _, name = (part.strip() for part in target.rpartition(":"))
+    # pytest's file.py::name, and a trailing (), mean the same.
+    source, name = source.removesuffix(":"), name.removesuffix("()")
+    if not source or not all(part.isidentifier() for part in name.split(".")):
+        raise InputError(f"cannot read {quoted(target)}: {_FORM}")
+    return source, name
 
 
 def load_function(target: str) -> Callable[..., Any]:
@@ -20,11 +30,7 @@ def load_function(target: str) -> Callable[..., Any]:
     >>> load_function("os:path.join").__name__
     'join'
     """
-    source, _, name = (part.strip() for part in target.rpartition(":"))
-    # pytest's file.py::name, and a trailing (), mean the same.
-    source, name = source.removesuffix(":"), name.removesuffix("()")
-    if not source or not all(part.isidentifier() for part in name.split(".")):
-        raise InputError(f"cannot read {quoted(target)}: {_FORM}")
+    source, name = split_target(target)
     module = _import(source)
     try:
         function = reduce(getattr, name.split("."), module)

@@ -1,0 +1,184 @@
+"""A process that calls the user's function, so that the audit outlives whatever that does.
+
+It also keeps the audit's arithmetic from the function's side effects: loading a library built with
+-ffast-math makes a whole process flush subnormals. Arrays cross in shared memory.
+"""
+
+import ctypes
+import faulthandler
+import math
+import multiprocessing
+import os
+import signal
+import sys
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import Connection, wait
+from types import ModuleType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from taylorcert.audit.subjects.callee import Callee, Failure, Manner
+from taylorcert.audit.subjects.loading import describe
+from taylorcert.errors import InputError
+
+_BUFFER = 2**23  # Bytes: 2^18 values of the widest type, twice.
+_LOADING_SECONDS = 60  # Importing a framework can take far longer than a call.
+
+Layout = list[tuple[tuple[int, ...], np.dtype]]
+
+
+class Death(Failure):
+    """The function crashed, hung or ended its process."""
+
+
+class Recipe(NamedTuple):
+    """What a worker does first: load the function, then find out on `probe` how to call it."""
+
+    load: Callable[[], Any]
+    prepare: Callable[[Any], Callee]
+    probe: np.ndarray
+
+
+class Worker:
+    """`method` is multiprocessing's "fork" or "spawn". `ready` must come before `ask`."""
+
+    def __init__(self, recipe: Recipe, method: str) -> None:
+        context: Any = multiprocessing.get_context(method)
+        shared = context.RawArray("B", _BUFFER)
+        self._memory = np.frombuffer(shared, np.uint8)
+        self._probe = recipe.probe
+        self._pipe, theirs = context.Pipe()
+        self._process = context.Process(target=_serve, args=(recipe, theirs, self._pipe, shared))
+        # From a new thread: a forked child would wait for ever on this thread's OpenMP team.
+        with _starting(method), ThreadPoolExecutor(1) as pool:
+            pool.submit(self._process.start).result()
+        theirs.close()
+
+    def ready(self, seconds: float, loading: float = _LOADING_SECONDS) -> None:
+        try:
+            self._reply(max(seconds, loading), self._probe)
+        except Death as death:
+            raise InputError(f"cannot load the function: its code {death}") from None
+        self.manner: Manner = self._reply(seconds, self._probe)
+
+    def ask(self, request: str, arrays: Sequence[np.ndarray], seconds: float) -> list[np.ndarray]:
+        """What the Callee's method of that name gives."""
+        with suppress(OSError):  # If the process has ended, the reply says how.
+            self._pipe.send((request, _write(arrays, self._memory), seconds))
+        return [each.copy() for each in _views(self._reply(seconds, arrays[0]), self._memory)]
+
+    def kill(self) -> None:
+        self._process.kill()
+
+    def close(self) -> None:
+        self.kill()
+        self._process.join()
+        self._pipe.close()
+
+    def _reply(self, seconds: float, x: np.ndarray) -> Any:
+        kind, value = "silence", ""
+        if self._pipe in (ended := wait([self._pipe, self._process.sentinel], seconds)):
+            with suppress(EOFError, OSError):
+                kind, value = self._pipe.recv()
+        if kind == "answer":
+            return value
+        if kind == "refusal":
+            raise InputError(value)
+        if kind == "failure":
+            raise Failure(value, x)
+        self._process.join(1 if ended else 0)
+        status = self._process.exitcode
+        self.kill()
+        raise Death(_fate(status, seconds), x)
+
+
+def _fate(status: int | None, seconds: float) -> str:
+    if status is None:
+        return f"hangs: no answer in {seconds:g} s (if it is only slow, raise the timeout)"
+    if status < 0:
+        return f"crashes: {signal.strsignal(-status)} (signal {-status})"
+    return f"ends the process, with exit status {status}"
+
+
+@contextmanager
+def _starting(method: str) -> Iterator[None]:
+    caller, main = multiprocessing.current_process(), sys.modules["__main__"]
+    is_daemon, caller.daemon = caller.daemon, False  # A pool's process may not have children.
+    if method == "spawn":  # Or the user's whole script would run again.
+        sys.modules["__main__"] = ModuleType("__main__")
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", ".*fork")  # `isolation` sees to those dangers.
+            yield
+    finally:
+        caller.daemon, sys.modules["__main__"] = is_daemon, main
+
+
+def _write(arrays: Sequence[np.ndarray], memory: np.ndarray) -> Layout:
+    layout = [(each.shape, each.dtype) for each in arrays]
+    for view, each in zip(_views(layout, memory), arrays, strict=True):
+        view[...] = each
+    return layout
+
+
+def _views(layout: Layout, memory: np.ndarray) -> list[np.ndarray]:
+    halves = memory.reshape(2, -1)
+    return [
+        half[: math.prod(shape) * dtype.itemsize].view(dtype).reshape(shape)
+        for half, (shape, dtype) in zip(halves, layout, strict=False)
+    ]
+
+
+def _serve(recipe: Recipe, pipe: Connection, parents_end: Connection, shared: Any) -> None:
+    parents_end.close()  # So that the pipe ends with the parent.
+    _detach()
+    memory = np.frombuffer(shared, np.uint8)
+    flush = ctypes.CDLL(None if os.name == "posix" else "ucrtbase").fflush
+
+    def reply(kind: str, value: Any) -> None:
+        sys.stderr.flush()
+        flush(None)
+        _end_after(0)
+        pipe.send((kind, value))
+
+    try:
+        _end_after(3600)
+        function = recipe.load()
+        reply("answer", None)
+        _end_after(3600)
+        callee = recipe.prepare(function)
+    except Exception as error:
+        reply("refusal", str(error) if isinstance(error, InputError) else describe(error))
+        return
+    reply("answer", callee.manner)
+    with suppress(EOFError, OSError):
+        while True:
+            request, layout, seconds = pipe.recv()
+            _end_after(2 * seconds + 10)
+            try:
+                reply("answer", _write(getattr(callee, request)(*_views(layout, memory)), memory))
+            except Failure as failure:
+                reply("failure", str(failure))
+
+
+def _detach() -> None:
+    """Prints go to standard error, and a crash or Ctrl-C ends the process without a fuss."""
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr = open(2, "w", 1, errors="backslashreplace", closefd=False)  # noqa: SIM115
+    faulthandler.disable()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if sys.platform != "win32":
+        import resource
+
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
+def _end_after(seconds: float) -> None:
+    """So that a hung worker does not spin for ever if its parent is killed. 0 cancels."""
+    if sys.platform != "win32":
+        signal.alarm(math.ceil(seconds))
