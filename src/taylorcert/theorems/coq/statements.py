@@ -99,7 +99,8 @@ def _variables(statement: Statement, about_a_row: bool) -> tuple[list[str], list
     """The binders of the statement's variables, and the ranges that they keep to."""
     if len(statement.orders) > 1:
         raise NotPrintable("two ranges of n are mixed")
-    binders, ranges = [], []
+    binders: list[str] = []
+    ranges: list[str] = []
     for n in statement.orders:
         binders.append("(n : nat)")
         ranges += _range(n)
