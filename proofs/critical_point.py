@@ -1,35 +1,51 @@
-"""Run this to check every step below. It exits with 0 if they all hold as written, or else with 1.
+"""Where f_n is flat, it equals its last term."""
 
-The text is rendered from `critical_point` in src/taylorcert/theorems/library/identities.py.
-To write it again: python scripts/update_docs.py
-"""
+from functools import cache
 
-from taylorcert.theorems.scripts import check_as_written
+from sympy import factorial
+from taylorcert.theorems.library.derivative import derivative
 
-PROOF = """
-Theorem critical-point.
-    for n ≥ 0: f_n(x) − f_n′(x) = x^n/n!
-    for n ≥ 0: if f_n′(x) = 0 then f_n(x) = x^n/n!
+from taylorcert.theorems import rules
+from taylorcert.theorems.definitions import (
+    FIRST,
+    RECURRENCE,
+)
+from taylorcert.theorems.running import run
+from taylorcert.theorems.statements import Statement, eq, ge, gt, le, lt, ne  # noqa: F401
+from taylorcert.theorems.steps import Step, algebra
+from taylorcert.theorems.terms import (
+    df,
+    f,
+    n0,
+    n1,
+    x,
+)
+from taylorcert.theorems.theorem import theorem
 
-Proof. The derivative is the same polynomial without its last term.
+n = n0  # Every order from 0.
+last_term = x**n / factorial(n)
 
- 1. f_0(x) = 1
-        [definition]
- 2. f_0′(x) = 0
-        [rule: differentiation, from 1]
- 3. f_0(x) − f_0′(x) = 1
-        [SymPy, from 1, 2]
- 4. for n ≥ 1: f_n′(x) = f_{n−1}(x)
-        [theorem: derivative]
- 5. for n ≥ 1: f_n(x) = f_{n−1}(x) + x^n/n!
-        [definition]
- 6. for n ≥ 1: f_n(x) − f_n′(x) = x^n/n!
-        [SymPy, from 4, 5]
- 7. for n ≥ 0: f_n(x) − f_n′(x) = x^n/n!
-        [rule: induction, from 3, 6]
- 8. for n ≥ 0: if f_n′(x) = 0 then f_n(x) = x^n/n!
-        [SymPy, from 7]
-"""
+
+@theorem(
+    "critical-point",
+    difference=eq(f(n, x) - df(n, x), last_term),
+    value=eq(f(n, x), last_term).when(eq(df(n, x), 0)),
+)
+def critical_point(difference: Statement, value: Statement) -> list[Step]:
+    """The derivative is the same polynomial without its last term."""
+    first = algebra(eq(f(0, x) - df(0, x), 1), FIRST, rules.differentiation(FIRST))
+    later = algebra(difference.at({n: n1}), derivative.step, RECURRENCE)
+    always = rules.induction(first, later.at({n1: n + 1}), goal=difference)
+    return [always, algebra(value, always)]
+
+
+@cache
+def value_at_zero() -> Step:
+    """A lemma: f_n(0) = 1."""
+    goal = eq(f(n, 0), 1)
+    step = algebra(eq(f(n + 1, 0), 1).when(goal), RECURRENCE.at({n1: n + 1, x: 0}))
+    return rules.induction(FIRST.at({x: 0}), step, goal=goal)
+
 
 if __name__ == "__main__":
-    raise SystemExit(check_as_written("critical-point", PROOF))
+    run(critical_point)

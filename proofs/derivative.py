@@ -1,32 +1,31 @@
-"""Run this to check every step below. It exits with 0 if they all hold as written, or else with 1.
+"""The derivative of f_n is f_{n−1}."""
 
-The text is rendered from `derivative` in src/taylorcert/theorems/library/identities.py.
-To write it again: python scripts/update_docs.py
-"""
+from sympy import factorial
 
-from taylorcert.theorems.scripts import check_as_written
+from taylorcert.theorems import rules
+from taylorcert.theorems.definitions import by_definition
+from taylorcert.theorems.running import run
+from taylorcert.theorems.statements import Statement, eq, ge, gt, le, lt, ne  # noqa: F401
+from taylorcert.theorems.steps import Step, algebra
+from taylorcert.theorems.terms import df, f, n1, x
+from taylorcert.theorems.theorem import theorem
 
-PROOF = """
-Theorem derivative.
-    for n ≥ 1: f_n′(x) = f_{n−1}(x)
+n = n1  # Every order from 1.
 
-Proof. Differentiate the recurrence, and use induction.
 
- 1. f_0(x) = 1
-        [definition]
- 2. f_0′(x) = 0
-        [rule: differentiation, from 1]
- 3. for n ≥ 1: f_n(x) = f_{n−1}(x) + x^n/n!
-        [definition]
- 4. for n ≥ 1: f_n′(x) = f_{n−1}′(x) + n·x^(n − 1)/n!
-        [rule: differentiation, from 3]
- 5. f_1′(x) = f_0(x)
-        [SymPy, from 1, 2, 4]
- 6. for n ≥ 1: if f_n′(x) = f_{n−1}(x) then f_{n+1}′(x) = f_n(x)
-        [SymPy, with 0 as a case apart, from 3, 4]
- 7. for n ≥ 1: f_n′(x) = f_{n−1}(x)
-        [rule: induction, from 5, 6]
-"""
+@theorem("derivative", eq(df(n, x), f(n - 1, x)))
+def derivative(goal: Statement) -> list[Step]:
+    """Differentiate the recurrence, and use induction."""
+    constant = by_definition(eq(f(0, x), 1))
+    recurrence = by_definition(eq(f(n, x), f(n - 1, x) + x**n / factorial(n)))
+    slope = rules.differentiation(recurrence)
+
+    base = algebra(
+        eq(df(1, x), f(0, x)), constant, rules.differentiation(constant), slope.at({n: 1})
+    )
+    step = algebra(eq(df(n + 1, x), f(n, x)).when(goal), slope.at({n: n + 1}), recurrence)
+    return [rules.induction(base, step, goal=goal)]
+
 
 if __name__ == "__main__":
-    raise SystemExit(check_as_written("derivative", PROOF))
+    run(derivative)

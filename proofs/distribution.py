@@ -1,50 +1,68 @@
-"""Run this to check every step below. It exits with 0 if they all hold as written, or else with 1.
+"""At even orders Taylor softmax is a probability distribution, for any number of classes."""
 
-The text is rendered from `distribution` in src/taylorcert/theorems/library/softmax.py.
-To write it again: python scripts/update_docs.py
-"""
+from functools import cache
 
-from taylorcert.theorems.scripts import check_as_written
+from taylorcert.theorems.library.monotone_clamp import monotone_clamp
+from taylorcert.theorems.library.positivity import positivity
 
-PROOF = """
-Theorem distribution.
-    for even n ≥ 2: p_i > 0
-    for even n ≥ 2: Σ_k p_k = 1
-    for even n ≥ 2: p̃_i > 0
-    for even n ≥ 2: Σ_k p̃_k = 1
-    for even n ≥ 2: if x_i ≤ x_j then p̃_i ≤ p̃_j
+from taylorcert.theorems import rules
+from taylorcert.theorems.definitions import (
+    CLAMPED_SOFTMAX,
+    SOFTMAX,
+)
+from taylorcert.theorems.running import run
+from taylorcert.theorems.statements import Statement, eq, ge, gt, le, lt, ne  # noqa: F401
+from taylorcert.theorems.steps import Step, algebra
+from taylorcert.theorems.terms import (
+    even0,
+    even2,
+    i,
+    j,
+    k,
+    logit,
+    n0,
+    p,
+    p_clamped,
+    t,
+    total,
+    x,
+)
+from taylorcert.theorems.theorem import theorem
 
-Proof. Positive weights over their sum. Clamped weights keep the order of the logits.
+n = even2  # Every even order from 2.
 
- 1. for even n ≥ 0: f_n(x) > 0
-        [theorem: positivity]
- 2. for even n ≥ 2: Σ_k f_n(x_k) > 0
-        [rule: termwise sum, from 1]
- 3. for n ≥ 0: if Σ_k f_n(x_k) ≠ 0 then p_i = f_n(x_i)/(Σ_k f_n(x_k))
-        [definition]
- 4. for even n ≥ 2: p_i = f_n(x_i)/(Σ_k f_n(x_k))
-        [SymPy, from 2, 3]
- 5. for even n ≥ 2: p_i > 0
-        [SymPy, from 1, 2, 4]
- 6. for even n ≥ 2: Σ_k p_k = 1
-        [rule: termwise sum, from 4]
- 7. for even n ≥ 2: f̃_n(x) > 0
-        [theorem: monotone-clamp]
- 8. for even n ≥ 2: Σ_k f̃_n(x_k) > 0
-        [rule: termwise sum, from 7]
- 9. for even n ≥ 2: if Σ_k f̃_n(x_k) ≠ 0 then p̃_i = f̃_n(x_i)/(Σ_k f̃_n(x_k))
-        [definition]
-10. for even n ≥ 2: p̃_i = f̃_n(x_i)/(Σ_k f̃_n(x_k))
-        [SymPy, from 8, 9]
-11. for even n ≥ 2: p̃_i > 0
-        [SymPy, from 7, 8, 10]
-12. for even n ≥ 2: Σ_k p̃_k = 1
-        [rule: termwise sum, from 10]
-13. for even n ≥ 2: if x ≤ t then f̃_n(x) ≤ f̃_n(t)
-        [theorem: monotone-clamp]
-14. for even n ≥ 2: if x_i ≤ x_j then p̃_i ≤ p̃_j
-        [SymPy, from 8, 10, 13]
-"""
+
+def normalised(positive: Step, definition: Step) -> tuple[Step, Step, Step]:
+    """From a positive weight function: the weight of a class, their positive sum, and its share."""
+    weight = positive.at({x: logit(i)})
+    weights = rules.termwise_sum(weight)
+    return weight, weights, algebra(definition.statement.conclusion, weights, definition)
+
+
+@cache
+def taylor_shares() -> tuple[Step, Step, Step]:
+    """A lemma: those three, for the weight f_n."""
+    return normalised(positivity.at({even0: n}), SOFTMAX.at({n0: n}))
+
+
+@theorem(
+    "distribution",
+    positive=gt(p(n, i), 0),
+    sums_to_one=eq(total(p(n, k)), 1),
+    clamped_positive=gt(p_clamped(n, i), 0),
+    clamped_sums_to_one=eq(total(p_clamped(n, k)), 1),
+    ordered=le(p_clamped(n, i), p_clamped(n, j)).when(le(logit(i), logit(j))),
+)
+def distribution(*goals: Statement) -> list[Step]:
+    """Positive weights over their sum. Clamped weights keep the order of the logits."""
+    positive, _, clamped_positive, _, ordered = goals
+    weight, weights, share = taylor_shares()
+    steps = [algebra(positive, weight, weights, share), rules.termwise_sum(share)]
+    weight, weights, share = normalised(monotone_clamp["positive"], CLAMPED_SOFTMAX)
+    steps += [algebra(clamped_positive, weight, weights, share), rules.termwise_sum(share)]
+    monotone = monotone_clamp["monotone"].at({x: logit(i), t: logit(j)})
+    return [*steps, algebra(ordered, monotone, weights, share, share.at({i: j}))]
+
 
 if __name__ == "__main__":
-    raise SystemExit(check_as_written("distribution", PROOF))
+    run(distribution)

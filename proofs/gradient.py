@@ -1,35 +1,34 @@
-"""Run this to check every step below. It exits with 0 if they all hold as written, or else with 1.
+"""The gradient of the cross-entropy of Taylor softmax, for the true class y."""
 
-The text is rendered from `gradient` in src/taylorcert/theorems/library/softmax.py.
-To write it again: python scripts/update_docs.py
-"""
+from sympy import log
+from taylorcert.theorems.library.derivative import derivative
+from taylorcert.theorems.library.distribution import taylor_shares
 
-from taylorcert.theorems.scripts import check_as_written
+from taylorcert.theorems import rules
+from taylorcert.theorems.running import run
+from taylorcert.theorems.statements import Statement, eq, ge, gt, le, lt, ne  # noqa: F401
+from taylorcert.theorems.steps import Step, algebra
+from taylorcert.theorems.terms import even2, f, i, j, k, logit, n1, p, partial, same, total, x, y
+from taylorcert.theorems.theorem import theorem
 
-PROOF = """
-Theorem gradient.
-    for even n ≥ 2: ∂(−log(p_y))/∂x_j = f_{n−1}(x_j)/(Σ_k f_n(x_k)) − f_{n−1}(x_y)·[j = y]/f_n(x_y)
+n = even2  # Every even order from 2.
+weight_sum = total(f(n, logit(k)))
 
-Proof. Differentiate the logarithm of the quotient, then lower the order of each derivative.
 
- 1. for even n ≥ 0: f_n(x) > 0
-        [theorem: positivity]
- 2. for even n ≥ 2: Σ_k f_n(x_k) > 0
-        [rule: termwise sum, from 1]
- 3. for n ≥ 0: if Σ_k f_n(x_k) ≠ 0 then p_i = f_n(x_i)/(Σ_k f_n(x_k))
-        [definition]
- 4. for even n ≥ 2: p_i = f_n(x_i)/(Σ_k f_n(x_k))
-        [SymPy, from 2, 3]
- 5. for even n ≥ 2: −log(p_y) = −log(f_n(x_y)/(Σ_k f_n(x_k)))
-        [SymPy, from 1, 2, 4]
- 6. for even n ≥ 2: ∂(−log(p_y))/∂x_j = −(f_n′(x_y)·[j = y]/(Σ_k f_n(x_k)) − f_n′(x_j)·f_n(x_y)/(Σ_k
-        f_n(x_k))^2)·(Σ_k f_n(x_k))/f_n(x_y)
-        [rule: chain rule, from 5]
- 7. for n ≥ 1: f_n′(x) = f_{n−1}(x)
-        [theorem: derivative]
- 8. for even n ≥ 2: ∂(−log(p_y))/∂x_j = f_{n−1}(x_j)/(Σ_k f_n(x_k)) − f_{n−1}(x_y)·[j = y]/f_n(x_y)
-        [SymPy, from 1, 2, 4, 6, 7]
-"""
+@theorem(
+    "gradient",
+    eq(
+        partial(-log(p(n, y)), j),
+        f(n - 1, logit(j)) / weight_sum - same(j, y) * f(n - 1, logit(y)) / f(n, logit(y)),
+    ),
+)
+def gradient(goal: Statement) -> list[Step]:
+    """Differentiate the logarithm of the quotient, then lower the order of each derivative."""
+    shares = [step.at({i: y}) for step in taylor_shares()]
+    loss = algebra(eq(-log(p(n, y)), -log(f(n, logit(y)) / weight_sum)), *shares)
+    slopes = [derivative.at({n1: n, x: logit(each)}) for each in (j, y)]
+    return [algebra(goal, *shares, rules.chain_rule(loss, by=j), *slopes)]
+
 
 if __name__ == "__main__":
-    raise SystemExit(check_as_written("gradient", PROOF))
+    run(gradient)

@@ -1,57 +1,48 @@
-"""Run this to check every step below. It exits with 0 if they all hold as written, or else with 1.
+"""Holding f_n at its minimum to the left of x_n* makes it positive, monotone and C¹."""
 
-The text is rendered from `monotone_clamp` in src/taylorcert/theorems/library/shape.py.
-To write it again: python scripts/update_docs.py
-"""
+from taylorcert.theorems.library.positivity import minimum, positivity
+from taylorcert.theorems.library.unique_minimum import unique_minimum
 
-from taylorcert.theorems.scripts import check_as_written
+from taylorcert.theorems import rules
+from taylorcert.theorems.definitions import by_definition
+from taylorcert.theorems.running import run
+from taylorcert.theorems.statements import IS_C1, Statement, eq, ge, gt, le, lt, ne  # noqa: F401
+from taylorcert.theorems.steps import Step, algebra
+from taylorcert.theorems.terms import clamped, df, even0, even2, f, larger, s, t, x, x_star
+from taylorcert.theorems.theorem import theorem
 
-PROOF = """
-Theorem monotone-clamp.
-    for even n ≥ 2: f̃_n(x) > 0
-    for even n ≥ 2: if x ≤ t then f̃_n(x) ≤ f̃_n(t)
-    for even n ≥ 2: f̃_n(x) is C¹ in x
+n = even2  # Every even order from 2.
+star = x_star(n)
 
-Proof. The clamped form is constant up to the minimiser and rises after it, and both pieces are flat
-where they meet.
 
- 1. for even n ≥ 2: f̃_n(x) = f_n(max(x, x_n*))
-        [definition]
- 2. for even n ≥ 0: f_n(x) > 0
-        [theorem: positivity]
- 3. for even n ≥ 2: f̃_n(x) > 0
-        [SymPy, from 1, 2]
- 4. for even n ≥ 2: if x ≤ x_n* then f̃_n(x) = f_n(x_n*)
-        [SymPy, from 1]
- 5. f_0(x) = 1
-        [definition]
- 6. for n ≥ 1: f_n(x) = f_{n−1}(x) + x^n/n!
-        [definition]
- 7. for even n ≥ 2: f_n(x) → +∞ as x → −∞
-        [rule: leading term, from 5, 6]
- 8. for even n ≥ 2: f_n(x) → +∞ as x → +∞
-        [rule: leading term, from 5, 6]
- 9. for even n ≥ 2: f_n(x) ≥ f_n(x_n*)
-        [rule: extreme value theorem, from 7, 8]
-10. for even n ≥ 2: if x ≤ t and x < x_n* then f̃_n(x) ≤ f̃_n(t)
-        [SymPy, from 1, 4, 9]
-11. for even n ≥ 2: if x ≥ x_n* then f̃_n(x) = f_n(x)
-        [SymPy, from 1]
-12. for even n ≥ 2: if x > x_n* then f_n′(x) > 0
-        [theorem: unique-minimum]
-13. for even n ≥ 2: if x ≥ x_n* and s > x then f_n′(s) > 0
-        [SymPy, from 12]
-14. for even n ≥ 2: if x ≤ t and x ≥ x_n* then f_n(t) ≥ f_n(x)
-        [rule: mean value theorem, from 13]
-15. for even n ≥ 2: if x ≤ t and x ≥ x_n* then f̃_n(x) ≤ f̃_n(t)
-        [SymPy, from 11, 14]
-16. for even n ≥ 2: if x ≤ t then f̃_n(x) ≤ f̃_n(t)
-        [rule: cases, from 10, 15]
-17. for even n ≥ 2: f_n′(x_n*) = 0
-        [theorem: unique-minimum]
-18. for even n ≥ 2: f̃_n(x) is C¹ in x
-        [rule: gluing, from 4, 11, 17]
-"""
+@theorem(
+    "monotone-clamp",
+    positive=gt(clamped(n, x), 0),
+    monotone=le(clamped(n, x), clamped(n, t)).when(le(x, t)),
+    smooth=Statement(clamped(n, x), IS_C1, x),
+)
+def monotone_clamp(positive: Statement, monotone: Statement, _smooth: Statement) -> list[Step]:
+    """The clamped form is constant up to the minimiser and rises after it, and both pieces are flat
+    where they meet."""
+    clamp = by_definition(eq(clamped(n, x), f(n, larger(x, star))))
+    left = algebra(eq(clamped(n, x), f(n, star)).when(le(x, star)), clamp)
+    right = algebra(eq(clamped(n, x), f(n, x)).when(ge(x, star)), clamp)
+
+    least, _ = minimum()
+    uphill = algebra(
+        gt(df(n, s), 0).when(ge(x, star), gt(s, x)), unique_minimum["rises"].at({x: s})
+    )
+    up = rules.mean_value(uphill, function=f(n, s), variable=s, span=le(x, t))
+    from_left = algebra(
+        monotone.when(lt(x, star)), left, clamp.at({x: t}), least.at({x: larger(t, star)})
+    )
+    from_right = algebra(monotone.when(ge(x, star)), right, right.at({x: t}), up)
+    return [
+        algebra(positive, clamp, positivity.at({even0: n, x: larger(x, star)})),
+        rules.cases(from_left, from_right),
+        rules.gluing(left, right, unique_minimum["flat"], point=star),
+    ]
+
 
 if __name__ == "__main__":
-    raise SystemExit(check_as_written("monotone-clamp", PROOF))
+    run(monotone_clamp)

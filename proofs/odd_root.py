@@ -1,47 +1,38 @@
-"""Run this to check every step below. It exits with 0 if they all hold as written, or else with 1.
+"""At every odd order f_n has one real root r_n, so a Taylor softmax can be negative."""
 
-The text is rendered from `odd_root` in src/taylorcert/theorems/library/shape.py.
-To write it again: python scripts/update_docs.py
-"""
+from sympy import oo
+from taylorcert.theorems.library.unique_minimum import odd_orders_rise
 
-from taylorcert.theorems.scripts import check_as_written
+from taylorcert.theorems import rules
+from taylorcert.theorems.definitions import FIRST, RECURRENCE, SOFTMAX
+from taylorcert.theorems.running import run
+from taylorcert.theorems.statements import Statement, eq, ge, gt, le, lt, ne  # noqa: F401
+from taylorcert.theorems.steps import Step, algebra
+from taylorcert.theorems.terms import f, i, k, logit, n0, odd, p, root, t, total, x
+from taylorcert.theorems.theorem import theorem
 
-PROOF = """
-Theorem odd-root.
-    for odd n ≥ 1: f_n(r_n) = 0
-    for odd n ≥ 1: if x < r_n then f_n(x) < 0
-    for odd n ≥ 1: if x > r_n then f_n(x) > 0
-    for odd n ≥ 1: if x_i < r_n and Σ_k f_n(x_k) > 0 then p_i < 0
+n = odd  # Every odd order.
+r = root(n)
 
-Proof. The derivative has even order and is positive, so the polynomial crosses 0 exactly once.
 
- 1. f_0(x) = 1
-        [definition]
- 2. for n ≥ 1: f_n(x) = f_{n−1}(x) + x^n/n!
-        [definition]
- 3. for odd n ≥ 1: f_n(x) → −∞ as x → −∞
-        [rule: leading term, from 1, 2]
- 4. for odd n ≥ 1: f_n(x) → +∞ as x → +∞
-        [rule: leading term, from 1, 2]
- 5. for odd n ≥ 1: f_n(r_n) = 0
-        [rule: intermediate value theorem, from 3, 4]
- 6. for n ≥ 1: f_n′(x) = f_{n−1}(x)
-        [theorem: derivative]
- 7. for even n ≥ 0: f_n(x) > 0
-        [theorem: positivity]
- 8. for odd n ≥ 1: f_n′(x) > 0
-        [SymPy, from 6, 7]
- 9. for odd n ≥ 1: if x < t then f_n(t) > f_n(x)
-        [rule: mean value theorem, from 8]
-10. for odd n ≥ 1: if x < r_n then f_n(x) < 0
-        [SymPy, from 5, 9]
-11. for odd n ≥ 1: if x > r_n then f_n(x) > 0
-        [SymPy, from 5, 9]
-12. for n ≥ 0: if Σ_k f_n(x_k) ≠ 0 then p_i = f_n(x_i)/(Σ_k f_n(x_k))
-        [definition]
-13. for odd n ≥ 1: if x_i < r_n and Σ_k f_n(x_k) > 0 then p_i < 0
-        [SymPy, from 10, 12]
-"""
+@theorem(
+    "odd-root",
+    zero=eq(f(n, r), 0),
+    negative=lt(f(n, x), 0).when(lt(x, r)),
+    positive=gt(f(n, x), 0).when(gt(x, r)),
+    probability=lt(p(n, i), 0).when(lt(logit(i), r), gt(total(f(n, logit(k))), 0)),
+)
+def odd_root(
+    _zero: Statement, negative: Statement, positive: Statement, probability: Statement
+) -> list[Step]:
+    """The derivative has even order and is positive, so the polynomial crosses 0 exactly once."""
+    falls_left = rules.leading_term(FIRST, RECURRENCE, n=n, end=-oo)
+    rises_right = rules.leading_term(FIRST, RECURRENCE, n=n, end=oo)
+    zero = rules.intermediate_value(falls_left, rises_right, n=n)
+    left = algebra(negative, zero, odd_orders_rise().at({t: r}))
+    right = algebra(positive, zero, odd_orders_rise().at({x: r, t: x}))
+    return [zero, left, right, algebra(probability, left.at({x: logit(i)}), SOFTMAX.at({n0: n}))]
+
 
 if __name__ == "__main__":
-    raise SystemExit(check_as_written("odd-root", PROOF))
+    run(odd_root)

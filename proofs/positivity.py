@@ -1,51 +1,68 @@
-"""Run this to check every step below. It exits with 0 if they all hold as written, or else with 1.
+"""At every even order, f_n(x) = 1 + x + … + xⁿ/n! is positive for all real x.
 
-The text is rendered from `positivity` in src/taylorcert/theorems/library/shape.py.
-To write it again: python scripts/update_docs.py
+Run this file to check the proof. Then change a sign in it, and run it again.
 """
 
-from taylorcert.theorems.scripts import check_as_written
+from functools import cache
 
-PROOF = """
-Theorem positivity.
-    for even n ≥ 0: f_n(x) > 0
+from sympy import factorial, oo
+from taylorcert.theorems.library.critical_point import critical_point, value_at_zero
+from taylorcert.theorems.library.derivative import derivative
 
-Proof. The polynomial rises at both ends, so it is least at a critical point. That point is not 0,
-so the value there, an even power over a factorial, is positive.
+from taylorcert.theorems import rules
+from taylorcert.theorems.definitions import (
+    FIRST,
+    by_definition,
+)
+from taylorcert.theorems.running import run
+from taylorcert.theorems.statements import Statement, eq, ge, gt, le, lt, ne  # noqa: F401
+from taylorcert.theorems.steps import Step, algebra
+from taylorcert.theorems.terms import (
+    df,
+    even0,
+    even2,
+    f,
+    n0,
+    n1,
+    x,
+    x_star,
+)
+from taylorcert.theorems.theorem import theorem
 
- 1. f_0(x) = 1
-        [definition]
- 2. f_0(x) > 0
-        [SymPy, from 1]
- 3. for n ≥ 1: f_n(x) = f_{n−1}(x) + x^n/n!
-        [definition]
- 4. for even n ≥ 2: f_n(x) → +∞ as x → −∞
-        [rule: leading term, from 1, 3]
- 5. for even n ≥ 2: f_n(x) → +∞ as x → +∞
-        [rule: leading term, from 1, 3]
- 6. for even n ≥ 2: f_n(x) ≥ f_n(x_n*)
-        [rule: extreme value theorem, from 4, 5]
- 7. for even n ≥ 2: f_n′(x_n*) = 0
-        [rule: Fermat's theorem, from 6]
- 8. for n ≥ 1: f_n′(x) = f_{n−1}(x)
-        [theorem: derivative]
- 9. for n ≥ 0: if f_n(0) = 1 then f_{n+1}(0) = 1
-        [SymPy, from 3]
-10. for n ≥ 0: f_n(0) = 1
-        [rule: induction, from 1, 9]
-11. for even n ≥ 2: if x = 0 then f_n′(x) ≠ 0
-        [SymPy, from 8, 10]
-12. for even n ≥ 2: if f_n′(x) = 0 then x ≠ 0
-        [rule: contraposition, from 11]
-13. for n ≥ 0: if f_n′(x) = 0 then f_n(x) = x^n/n!
-        [theorem: critical-point]
-14. for even n ≥ 2: f_n(x_n*) > 0
-        [SymPy, from 7, 12, 13]
-15. for even n ≥ 2: f_n(x) > 0
-        [SymPy, from 6, 14]
-16. for even n ≥ 0: f_n(x) > 0
-        [rule: induction, from 2, 15]
-"""
+n = even2  # Every even order from 2.
+star = x_star(n)
+
+
+@cache
+def minimum() -> tuple[Step, Step]:
+    """A lemma: f_n is least at some point x_n*, and is flat there."""
+    # f_n is built one term at a time, so its leading term is xⁿ/n!.
+    constant = by_definition(eq(f(0, x), 1))
+    recurrence = by_definition(eq(f(n1, x), f(n1 - 1, x) + x**n1 / factorial(n1)))
+    rises_left = rules.leading_term(constant, recurrence, n=n, end=-oo)
+    rises_right = rules.leading_term(constant, recurrence, n=n, end=oo)
+    least = rules.extreme_value(rises_left, rises_right, n=n)
+    return least, rules.fermat(least, point=star)
+
+
+@theorem("positivity", gt(f(even0, x), 0))
+def positivity(goal: Statement) -> list[Step]:
+    """The polynomial rises at both ends, so it is least at a critical point. That point is not 0,
+    so the value there, an even power over a factorial, is positive."""
+    least, flat = minimum()
+    steep_at_zero = algebra(
+        eq(df(n, 0), 1), derivative.at({n1: n, x: 0}), value_at_zero().at({n0: n - 1})
+    )
+    not_zero = algebra(ne(star, 0), flat, steep_at_zero)
+    value = algebra(
+        eq(f(n, star), star**n / factorial(n)), flat, critical_point["value"].at({n0: n, x: star})
+    )
+    lowest = algebra(gt(f(n, star), 0), value, not_zero)
+    from_two = algebra(gt(f(n, x), 0), least, lowest)
+
+    at_order_zero = algebra(gt(f(0, x), 0), FIRST)
+    return [rules.induction(at_order_zero, from_two.at({n: even0 + 2}), goal=goal)]
+
 
 if __name__ == "__main__":
-    raise SystemExit(check_as_written("positivity", PROOF))
+    run(positivity)

@@ -1,44 +1,36 @@
-"""Run this to check every step below. It exits with 0 if they all hold as written, or else with 1.
+"""At even orders f_n lies above exp to the left of 0, and below it to the right."""
 
-The text is rendered from `remainder` in src/taylorcert/theorems/library/identities.py.
-To write it again: python scripts/update_docs.py
-"""
+from sympy import Derivative, exp, factorial
+from taylorcert.theorems.library.critical_point import critical_point, value_at_zero
 
-from taylorcert.theorems.scripts import check_as_written
+from taylorcert.theorems import rules
+from taylorcert.theorems.running import run
+from taylorcert.theorems.statements import Statement, eq, ge, gt, le, lt, ne  # noqa: F401
+from taylorcert.theorems.steps import Step, algebra
+from taylorcert.theorems.terms import even0, f, n0, x
+from taylorcert.theorems.theorem import theorem
 
-PROOF = """
-Theorem remainder.
-    for n ≥ 0: d(f_n(x)·e^(−x))/dx = −x^n·e^(−x)/n!
-    for even n ≥ 0: if x < 0 then f_n(x) > e^x
-    for even n ≥ 0: if x > 0 then f_n(x) < e^x
+n = even0  # Every even order. The first statement is about every order, n0.
 
-Proof. At even orders the ratio of the polynomial to the exponential falls, and it is 1 at 0.
 
- 1. for n ≥ 0: f_n(x) − f_n′(x) = x^n/n!
-        [theorem: critical-point]
- 2. for n ≥ 0: d(f_n(x)·e^(−x))/dx = −x^n·e^(−x)/n!
-        [SymPy, with 0 as a case apart, from 1]
- 3. f_0(x) = 1
-        [definition]
- 4. for n ≥ 1: f_n(x) = f_{n−1}(x) + x^n/n!
-        [definition]
- 5. for n ≥ 0: if f_n(0) = 1 then f_{n+1}(0) = 1
-        [SymPy, from 4]
- 6. for n ≥ 0: f_n(0) = 1
-        [rule: induction, from 3, 5]
- 7. for even n ≥ 0: if x < 0 then d(f_n(x)·e^(−x))/dx < 0
-        [SymPy, from 2]
- 8. for even n ≥ 0: if x < 0 then f_n(0) < f_n(x)·e^(−x)
-        [rule: mean value theorem, from 7]
- 9. for even n ≥ 0: if x < 0 then f_n(x) > e^x
-        [SymPy, from 6, 8]
-10. for even n ≥ 0: if x > 0 then d(f_n(x)·e^(−x))/dx < 0
-        [SymPy, from 2]
-11. for even n ≥ 0: if 0 < x then f_n(x)·e^(−x) < f_n(0)
-        [rule: mean value theorem, from 10]
-12. for even n ≥ 0: if x > 0 then f_n(x) < e^x
-        [SymPy, from 6, 11]
-"""
+@theorem(
+    "remainder",
+    slope=eq(Derivative(exp(-x) * f(n0, x), x), -exp(-x) * x**n0 / factorial(n0)),
+    above=gt(f(n, x), exp(x)).when(lt(x, 0)),
+    below=lt(f(n, x), exp(x)).when(gt(x, 0)),
+)
+def remainder(slope: Statement, above: Statement, below: Statement) -> list[Step]:
+    """At even orders the ratio of the polynomial to the exponential falls, and it is 1 at 0."""
+    ratio = exp(-x) * f(n, x)
+    identity = algebra(slope, critical_point["difference"])
+    falling = lt(Derivative(ratio, x), 0)
+    on_left = algebra(falling.when(lt(x, 0)), identity.at({n0: n}))
+    on_right = algebra(falling.when(gt(x, 0)), identity.at({n0: n}))
+    left = rules.mean_value(on_left, function=ratio, variable=x, span=lt(x, 0))
+    right = rules.mean_value(on_right, function=ratio, variable=x, span=lt(0, x))
+    one = value_at_zero().at({n0: n})
+    return [identity, algebra(above, one, left), algebra(below, one, right)]
+
 
 if __name__ == "__main__":
-    raise SystemExit(check_as_written("remainder", PROOF))
+    run(remainder)

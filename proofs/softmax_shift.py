@@ -1,51 +1,42 @@
-"""Run this to check every step below. It exits with 0 if they all hold as written, or else with 1.
+"""A shift of the logits leaves softmax as it is, and a shift by the largest keeps it in range."""
 
-The text is rendered from `softmax_shift` in src/taylorcert/theorems/library/softmax.py.
-To write it again: python scripts/update_docs.py
-"""
+from sympy import Derivative, exp
 
-from taylorcert.theorems.scripts import check_as_written
+from taylorcert.theorems import rules
+from taylorcert.theorems.definitions import LARGEST
+from taylorcert.theorems.running import run
+from taylorcert.theorems.statements import Statement, eq, ge, gt, le, lt, ne  # noqa: F401
+from taylorcert.theorems.steps import Step, algebra
+from taylorcert.theorems.terms import K, c, i, k, logit, top, total, x
+from taylorcert.theorems.theorem import theorem
 
-PROOF = """
-Theorem softmax-shift.
-    e^(x_i − c)/(Σ_k e^(x_k − c)) = e^(x_i)/(Σ_k e^(x_k))
-    e^(x_i − x_max) > 0
-    e^(x_i − x_max) ≤ 1
-    Σ_k e^(x_k − x_max) ≥ 1
-    Σ_k e^(x_k − x_max) ≤ K
+shifted, shifted_sum = exp(logit(i) - logit(top)), total(exp(logit(k) - logit(top)))
 
-Proof. A shift multiplies every weight by one factor, which cancels. After a shift by the largest
-logit no exponent is positive, and one is 0.
 
- 1. e^(x_i) > 0
-        [SymPy]
- 2. Σ_k e^(x_k) > 0
-        [rule: termwise sum, from 1]
- 3. e^(x_i − c) = e^(−c)·e^(x_i)
-        [SymPy]
- 4. Σ_k e^(x_k − c) = (Σ_k e^(x_k))·e^(−c)
-        [rule: termwise sum, from 3]
- 5. e^(x_i − c)/(Σ_k e^(x_k − c)) = e^(x_i)/(Σ_k e^(x_k))
-        [SymPy, from 2, 4]
- 6. e^(x_i − x_max) > 0
-        [SymPy]
- 7. x_i ≤ x_max
-        [definition]
- 8. d(e^x)/dx > 0
-        [SymPy]
- 9. if x ≤ 0 then 1 ≥ e^x
-        [rule: mean value theorem, from 8]
-10. if x ≤ 0 then e^x ≤ 1
-        [SymPy, from 9]
-11. e^(x_i − x_max) ≤ 1
-        [SymPy, from 7, 10]
-12. Σ_k e^(x_k − x_max) ≥ e^(x_i − x_max)
-        [rule: one term of a sum, from 6]
-13. Σ_k e^(x_k − x_max) ≥ 1
-        [SymPy, from 12]
-14. Σ_k e^(x_k − x_max) ≤ K
-        [rule: termwise sum, from 11]
-"""
+@theorem(
+    "softmax-shift",
+    invariant=eq(
+        exp(logit(i) - c) / total(exp(logit(k) - c)), exp(logit(i)) / total(exp(logit(k)))
+    ),
+    term_positive=gt(shifted, 0),
+    term_small=le(shifted, 1),
+    sum_large=ge(shifted_sum, 1),
+    sum_small=le(shifted_sum, K),
+)
+def softmax_shift(*goals: Statement) -> list[Step]:
+    """A shift multiplies every weight by one factor, which cancels. After a shift by the largest
+    logit no exponent is positive, and one is 0."""
+    invariant, term_positive, term_small, sum_large, _ = goals
+    weights = rules.termwise_sum(algebra(gt(exp(logit(i)), 0)))
+    scaled = rules.termwise_sum(algebra(eq(exp(logit(i) - c), exp(-c) * exp(logit(i)))))
+
+    uphill = algebra(gt(Derivative(exp(x), x), 0))
+    at_most_one = rules.mean_value(uphill, function=exp(x), variable=x, span=le(x, 0))
+    positive = algebra(term_positive)
+    small = algebra(term_small, LARGEST, at_most_one.at({x: logit(i) - logit(top)}))
+    large = algebra(sum_large, rules.one_term(positive).at({i: top}))
+    return [algebra(invariant, weights, scaled), positive, small, large, rules.termwise_sum(small)]
+
 
 if __name__ == "__main__":
-    raise SystemExit(check_as_written("softmax-shift", PROOF))
+    run(softmax_shift)

@@ -1,33 +1,39 @@
-"""Run this to check every step below. It exits with 0 if they all hold as written, or else with 1.
+"""Unlike softmax, Taylor softmax changes when all the logits are shifted."""
 
-The text is rendered from `taylor_no_shift` in src/taylorcert/theorems/library/softmax.py.
-To write it again: python scripts/update_docs.py
-"""
+from sympy import Rational
+from taylorcert.theorems.library.positivity import positivity
+from taylorcert.theorems.library.unique_minimum import unique_minimum
 
-from taylorcert.theorems.scripts import check_as_written
+from taylorcert.theorems.running import run
+from taylorcert.theorems.statements import Statement, eq, ge, gt, le, lt, ne  # noqa: F401
+from taylorcert.theorems.steps import Step, algebra, computation
+from taylorcert.theorems.terms import even0, even2, f, softmax_of, vector, x, x_star
+from taylorcert.theorems.theorem import theorem
 
-PROOF = """
-Theorem taylor-no-shift.
-    taylor_softmax_2([5, 1, 0]) = [37, 5, 2]/44
-    taylor_softmax_2([5, 1, 0] − 5) = [2, 10, 17]/29
-    for even n ≥ 2: f_n(x_n*)/(f_n(x_n* + 1) + f_n(x_n*)) < f_n(x_n* − 1)/(f_n(x_n* − 1) +
-        f_n(x_n*))
+n = even2  # Every even order from 2.
+star = x_star(n)
 
-Proof. An exact witness at order 2. At any even order, take two logits: the minimiser, and 1 more.
-Shifting both down by 1 raises the probability of the first.
 
- 1. taylor_softmax_2([5, 1, 0]) = [37, 5, 2]/44
-        [exact arithmetic]
- 2. taylor_softmax_2([5, 1, 0] − 5) = [2, 10, 17]/29
-        [exact arithmetic]
- 3. for even n ≥ 0: f_n(x) > 0
-        [theorem: positivity]
- 4. for even n ≥ 2: if x ≠ x_n* then f_n(x) > f_n(x_n*)
-        [theorem: unique-minimum]
- 5. for even n ≥ 2: f_n(x_n*)/(f_n(x_n* + 1) + f_n(x_n*)) < f_n(x_n* − 1)/(f_n(x_n* − 1) +
-        f_n(x_n*))
-        [SymPy, from 3, 4]
-"""
+def shares(*weights: int) -> vector:
+    return vector(*(Rational(weight, sum(weights)) for weight in weights))
+
+
+@theorem(
+    "taylor-no-shift",
+    before=eq(softmax_of(2, vector(5, 1, 0), 0), shares(37, 5, 2)),
+    after=eq(softmax_of(2, vector(5, 1, 0), 5), shares(2, 10, 17)),
+    every_order=lt(
+        f(n, star) / (f(n, star) + f(n, star + 1)),
+        f(n, star - 1) / (f(n, star - 1) + f(n, star)),
+    ),
+)
+def taylor_no_shift(before: Statement, after: Statement, every_order: Statement) -> list[Step]:
+    """An exact witness at order 2. At any even order, take two logits: the minimiser, and 1 more.
+    Shifting both down by 1 raises the probability of the first."""
+    lowest = positivity.at({even0: n, x: star})
+    higher = [unique_minimum["least"].at({x: star + side}) for side in (-1, 1)]
+    return [computation(before), computation(after), algebra(every_order, lowest, *higher)]
+
 
 if __name__ == "__main__":
-    raise SystemExit(check_as_written("taylor-no-shift", PROOF))
+    run(taylor_no_shift)

@@ -1,56 +1,60 @@
-"""Run this to check every step below. It exits with 0 if they all hold as written, or else with 1.
+"""At every even order from 2, f_n falls to a single minimum at x_n*, and then rises."""
 
-The text is rendered from `unique_minimum` in src/taylorcert/theorems/library/shape.py.
-To write it again: python scripts/update_docs.py
-"""
+from functools import cache
 
-from taylorcert.theorems.scripts import check_as_written
+from taylorcert.theorems.library.derivative import derivative
+from taylorcert.theorems.library.positivity import minimum, positivity
 
-PROOF = """
-Theorem unique-minimum.
-    for even n ≥ 2: f_n′(x_n*) = 0
-    for even n ≥ 2: if x < x_n* then f_n′(x) < 0
-    for even n ≥ 2: if x > x_n* then f_n′(x) > 0
-    for even n ≥ 2: if x ≠ x_n* then f_n(x) > f_n(x_n*)
+from taylorcert.theorems import rules
+from taylorcert.theorems.running import run
+from taylorcert.theorems.statements import Statement, eq, ge, gt, le, lt, ne  # noqa: F401
+from taylorcert.theorems.steps import Step, algebra
+from taylorcert.theorems.terms import (
+    df,
+    even0,
+    even2,
+    f,
+    n1,
+    odd,
+    t,
+    x,
+    x_star,
+)
+from taylorcert.theorems.theorem import theorem
 
-Proof. The second derivative is the positive polynomial of two orders less, so the first derivative
-rises and changes sign only once.
+n = even2  # Every even order from 2.
+star = x_star(n)
 
- 1. f_0(x) = 1
-        [definition]
- 2. for n ≥ 1: f_n(x) = f_{n−1}(x) + x^n/n!
-        [definition]
- 3. for even n ≥ 2: f_n(x) → +∞ as x → −∞
-        [rule: leading term, from 1, 2]
- 4. for even n ≥ 2: f_n(x) → +∞ as x → +∞
-        [rule: leading term, from 1, 2]
- 5. for even n ≥ 2: f_n(x) ≥ f_n(x_n*)
-        [rule: extreme value theorem, from 3, 4]
- 6. for even n ≥ 2: f_n′(x_n*) = 0
-        [rule: Fermat's theorem, from 5]
- 7. for n ≥ 1: f_n′(x) = f_{n−1}(x)
-        [theorem: derivative]
- 8. for even n ≥ 0: f_n(x) > 0
-        [theorem: positivity]
- 9. for odd n ≥ 1: f_n′(x) > 0
-        [SymPy, from 7, 8]
-10. for odd n ≥ 1: if x < t then f_n(t) > f_n(x)
-        [rule: mean value theorem, from 9]
-11. for even n ≥ 2: if x < x_n* then f_n′(x) < 0
-        [SymPy, from 6, 7, 10]
-12. for even n ≥ 2: if x > x_n* then f_n′(x) > 0
-        [SymPy, from 6, 7, 10]
-13. for even n ≥ 2: if x < x_n* then f_n(x_n*) < f_n(x)
-        [rule: mean value theorem, from 11]
-14. for even n ≥ 2: if x ≠ x_n* and x < x_n* then f_n(x) > f_n(x_n*)
-        [SymPy, from 13]
-15. for even n ≥ 2: if x_n* < x then f_n(x) > f_n(x_n*)
-        [rule: mean value theorem, from 12]
-16. for even n ≥ 2: if x ≠ x_n* and x ≥ x_n* then f_n(x) > f_n(x_n*)
-        [SymPy, from 15]
-17. for even n ≥ 2: if x ≠ x_n* then f_n(x) > f_n(x_n*)
-        [rule: cases, from 14, 16]
-"""
+
+@cache
+def odd_orders_rise() -> Step:
+    """A lemma: at odd orders, if x < t then f_n(t) > f_n(x)."""
+    uphill = algebra(gt(df(odd, x), 0), derivative.at({n1: odd}), positivity.at({even0: odd - 1}))
+    return rules.mean_value(uphill, function=f(odd, x), variable=x, span=lt(x, t))
+
+
+@theorem(
+    "unique-minimum",
+    flat=eq(df(n, star), 0),
+    falls=lt(df(n, x), 0).when(lt(x, star)),
+    rises=gt(df(n, x), 0).when(gt(x, star)),
+    least=gt(f(n, x), f(n, star)).when(ne(x, star)),
+)
+def unique_minimum(
+    _flat: Statement, falls: Statement, rises: Statement, least: Statement
+) -> list[Step]:
+    """The second derivative is the positive polynomial of two orders less, so the first derivative
+    rises and changes sign only once."""
+    _, flat = minimum()
+    slope, slope_rises = derivative.at({n1: n}), odd_orders_rise().at({odd: n - 1})
+    zero = algebra(eq(f(n - 1, star), 0), flat, slope.at({x: star}))
+    left = algebra(falls, slope, zero, slope_rises.at({t: star}))
+    right = algebra(rises, slope, zero, slope_rises.at({x: star, t: x}))
+
+    down = rules.mean_value(left, function=f(n, x), variable=x, span=lt(x, star))
+    up = rules.mean_value(right, function=f(n, x), variable=x, span=lt(star, x))
+    return [flat, left, right, algebra(least, down, up)]
+
 
 if __name__ == "__main__":
-    raise SystemExit(check_as_written("unique-minimum", PROOF))
+    run(unique_minimum)

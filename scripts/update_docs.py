@@ -1,4 +1,4 @@
-"""Write again the docs and proof scripts that come from the code: python scripts/update_docs.py"""
+"""Write again the docs that come from the code: python scripts/update_docs.py"""
 
 from pathlib import Path
 
@@ -9,7 +9,6 @@ from taylorcert.report import sections
 from taylorcert.report.figures import draw
 from taylorcert.report.folder import cited_table
 from taylorcert.report.markup import Markdown
-from taylorcert.theorems.scripts import scripts
 
 ROOT = Path(__file__).parents[1]
 BANNER = "Generated; do not edit. To regenerate: python scripts/update_docs.py"
@@ -28,7 +27,6 @@ def texts():
         "docs/theorems.md": m.document("The theorems", BANNER, sections.theorems(m)),
         "docs/minima.md": m.document("The minima of orders 2 to 64", BANNER, minima),
         "docs/api.md": m.document("API", BANNER, api_page.blocks()),
-        **{f"proofs/{name}": source for name, source in scripts().items()},
     }
 
 

@@ -1,16 +1,15 @@
 """Each kind of step refuses what does not follow. These are the tests of the trusted part."""
 
-import re
 from itertools import product
-from pathlib import Path
 
 import pytest
-from sympy import Derivative, Rational, Tuple, exp, log, oo, sqrt
+from sympy import Abs, Derivative, Rational, Tuple, exp, log, oo, sqrt
 
-from taylorcert.theorems import library, rules
-from taylorcert.theorems.core import meaning
+from taylorcert.theorems import rules
+from taylorcert.theorems.core.decide import Facts
 from taylorcert.theorems.core.definitions import FIRST, RECURRENCE
 from taylorcert.theorems.core.notation import PLAIN
+from taylorcert.theorems.core.solver import Outcome
 from taylorcert.theorems.core.statements import (
     SIGNS,
     TENDS,
@@ -92,6 +91,21 @@ def limit(n, end, value):
         (gt(x, 0).when(gt(x, 0).when(gt(t, 0))), []),
         (gt(x, 0), [gt(x, 0).when(ge(x**2, 0).when(gt(t, 0)))]),
         (ge(x_star(odd) ** 2, 0), []),
+        (eq(Derivative(x * Derivative(t * s, t), x), 2 * s).when(eq(t, s)), []),
+        (
+            eq(total(Derivative(t * s, t) * logit(k)), total(Derivative(s * s, s) * logit(k))).when(
+                eq(t, s)
+            ),
+            [],
+        ),
+        (eq(partial(t * logit(i), i), partial(logit(i) ** 2, i)).when(eq(t, logit(i))), []),
+        (eq(Derivative(Abs(x), x), 1).when(ge(x, 0)), []),
+        (ge(partial(Abs(logit(i)), i) ** 2, 0), []),
+        (ne(t, 0), [ge(Abs(1 / t), 0).when(ne(t, 0))]),  # A law must not rule out t = 0.
+        (ne(t, 0), [ge(log(1 / t) ** 2, 0).when(gt(t, 0))]),
+        (ge(x ** (2 * n0 - 2), 0), []),
+        (gt(x**n0, 0).when(lt(x, 0)), []),
+        (gt(x ** (n1 - 1), 0).when(ge(x, 0)), []),
         (ge(p(odd, i) ** 2, 0), []),
         (ge(partial(larger(logit(i), 0), i) ** 2, 0), []),
     ],
@@ -208,6 +222,18 @@ TERMS = FIRST.statement, RECURRENCE.statement
         (rules.gluing, [LEFT, RIGHT, eq(0, 0)], {"point": c}),
         (rules.gluing, [LEFT.conclusion.when(lt(x, c)), RIGHT, eq(1, 0)], {"point": c}),
         (rules.gluing, [LEFT, RIGHT.conclusion.when(gt(x, c)), eq(1, 0)], {"point": c}),
+        (rules.even_and_odd, [GOAL, GOAL], {"goal": GOAL.at({even0: n0})}),
+        (
+            rules.even_and_odd,
+            [GOAL.at({even0: even2}), GOAL.at({even0: odd})],
+            {"goal": GOAL.at({even0: n0})},
+        ),
+        (
+            rules.mean_value,
+            [gt(Derivative(Derivative(x**2, x), x), 0)],
+            SPAN | {"function": Derivative(x**2, x)},
+        ),
+        (rules.mean_value, [ge(Derivative(-1 / x, x), 0)], SPAN | {"function": -1 / x}),
         (rules.termwise_sum, [ne(logit(i), 0)], {}),
         (rules.termwise_sum, [gt(logit(i), 0).when(gt(logit(i), 0))], {}),
         (rules.termwise_sum, [ge(total(logit(i) * logit(k)), 0)], {}),
@@ -242,16 +268,34 @@ def test_a_proof_must_end_at_its_goal(steps):
     assert not Theorem("false", (gt(x, 0),), lambda goal: steps).check().verdict.holds
 
 
-def test_proofs_never_make_a_step_themselves():
-    for module in Path(library.__file__).parent.glob("*.py"):
-        assert not re.search(r"\b(Step|replace)\(", module.read_text("utf-8"))
-
-
 def test_the_order_of_a_probability_is_shown_unless_it_is_n():
     assert PLAIN.statement(eq(p(0, i), p(n0, i))) == "for n ≥ 0: p_i^{(0)} = p_i"
 
 
-def test_a_derivative_that_sympy_leaves_undefined_at_zero_is_refused(monkeypatch):
-    monkeypatch.setattr(meaning, "powsimp", lambda slope: slope)  # It stays n·xⁿ/x.
+@pytest.mark.parametrize(
+    "goal",
+    [
+        gt(x + t, 1).when(gt(x + t, 2)),
+        ge(c * (1 - c), 0).when(ge(c, 0), le(c, 1)),
+        le(Abs(x + t), Abs(x) + Abs(t)),
+        eq(Derivative(x**3 * exp(t), x, 2), 6 * x * exp(t)),
+        eq(Derivative(x * Derivative(t * s, t), x), s),
+        eq(Derivative(1 / x, x), -1 / x**2).when(gt(x, 0)),
+        eq(Derivative(x**n0, x), n0 * x**n0 / x).when(ne(x, 0)),
+        eq(exp(x / 2) ** 2 * exp(x / 3) ** 3, exp(x + t) * exp(x - t)),
+        eq(exp(x), exp(t) * exp(s)).when(eq(t + s, x)),
+        eq((-x) ** odd, -(x**odd)),
+        le(x**n1, t**n1).when(ge(x, 0), le(x, t)),
+        ge(n0 * (n0 - 1), 0),
+    ],
+)
+def test_algebra_accepts(goal):
+    assert algebra(goal).statement == goal
     with pytest.raises(ProofError):
-        rules.differentiation(RECURRENCE)
+        algebra(goal.conclusion.negated().when(*goal.given))
+
+
+def test_work_is_bounded_by_a_count():
+    facts = Facts([gt(x**5 * t - s**3 * c, 1), lt(t**4 + s**4 + c**4 + x**4, 3)])
+    hard = facts.formula(gt(x * t * s * c, 1))
+    assert facts.allow(hard, work=100).outcome is Outcome.TOO_HARD

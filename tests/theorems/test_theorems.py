@@ -1,13 +1,12 @@
 """Every theorem is proved, and the same proof rejects a false variant of it."""
 
-import runpy
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
-from sympy import exp, factorial
+from sympy import Derivative, Integer, exp, factorial
 
 from taylorcert.claims import Verdict
+from taylorcert.theorems import rules
 from taylorcert.theorems.catalogue import THEOREMS
 from taylorcert.theorems.core import evaluate
 from taylorcert.theorems.core.statements import SIGNS, eq, ge, gt, le, lt
@@ -27,15 +26,17 @@ from taylorcert.theorems.core.terms import (
     odd,
     p,
     root,
+    s,
     t,
     top,
     total,
     x,
     x_star,
 )
-from taylorcert.theorems.scripts import check_as_written, proof_text
+from taylorcert.theorems.statements import ProofError
+from taylorcert.theorems.steps import Basis, Step, algebra
+from taylorcert.theorems.theorem import Theorem, theorem
 
-PROOFS = Path(__file__).parents[2] / "proofs"
 n = even2
 GRADIENT = THEOREMS["gradient"].goals[0]
 BEFORE, AFTER, _ = THEOREMS["taylor-no-shift"].goals
@@ -76,15 +77,13 @@ def with_goal(name, place, goal):
 
 
 @pytest.mark.parametrize("name", THEOREMS)
-def test_proved_and_true_wherever_it_can_be_evaluated(name):
-    assert THEOREMS[name].check().verdict is Verdict.PROVED
-    for line in THEOREMS[name].lines():
-        assert evaluate.counterexample(line.step.statement) is None, str(line)
+def test_proved_on_conditions_that_can_be_met(name):
+    claim = THEOREMS[name].check()
+    assert (claim.verdict, claim.detail) == (Verdict.PROVED, "")
 
 
 def test_each_theorem_has_a_false_variant():
     assert {name for name, _, _ in FALSE_VARIANTS} == set(THEOREMS)
-    assert len(THEOREMS) == 12
 
 
 @pytest.mark.parametrize(("name", "place", "goal"), FALSE_VARIANTS)
@@ -107,21 +106,55 @@ def test_a_true_statement_without_a_proof_is_undecided():
     assert claim.verdict is Verdict.UNDECIDED
 
 
-@pytest.mark.parametrize("name", THEOREMS)
-def test_its_script_runs(name, capsys):
-    with pytest.raises(SystemExit) as stop:
-        runpy.run_path(str(PROOFS / f"{name.replace('-', '_')}.py"), run_name="__main__")
-    assert stop.value.code == 0
-    assert "1 proved" in capsys.readouterr().out
+def test_a_false_step_that_passed_its_check_is_caught_on_numbers():
+    faulty = Step(gt(f(odd, x), 0), Basis.ALGEBRA, "algebra")
+    claim = Theorem("true", (gt(x**2, -1),), lambda goal: [algebra(goal, faulty)]).check()
+    assert claim.verdict is Verdict.UNDECIDED
+    assert "a fault in taylorcert" in claim.detail
 
 
-def test_a_script_fails_if_its_text_was_changed(capsys):
-    text = proof_text(THEOREMS["positivity"])
-    assert check_as_written("positivity", text.replace("even n ≥ 0", "n ≥ 0")) == 1
-    assert "does not say what was checked" in capsys.readouterr().out
+def test_every_comparison_in_the_proofs_is_evaluated_somewhere():
+    for each in THEOREMS.values():
+        for line in each.lines():
+            statement = line.step.statement
+            if statement.relation in SIGNS:
+                gap = statement.left - statement.right if statement.variables else Integer(0)
+                assert any(evaluate.truth(lt(gap, 10**9), at) for at in evaluate.grid(statement))
 
 
-def test_a_script_fails_if_its_theorem_does(monkeypatch):
-    text = proof_text(THEOREMS["positivity"])
-    monkeypatch.setitem(THEOREMS, "positivity", with_goal("positivity", 0, gt(f(odd, x), 0)))
-    assert check_as_written("positivity", text) == 1
+@pytest.mark.parametrize(
+    "conditions",
+    [[gt(x, 1), lt(x, 0)], [lt(x**2, 0)], [lt(exp(x), 0)], [lt(n0, 0)], [lt(f(even0, x), 0)]],
+)
+def test_contradictory_conditions_are_reported(conditions):
+    positive = [THEOREMS["positivity"].step] if even0 in conditions[0].variables else []
+    absurd = theorem("absurd", le(1, 0).when(*conditions))(lambda goal: [algebra(goal, *positive)])
+    claim = absurd.check()
+    assert claim.verdict is Verdict.UNDECIDED
+    assert "the conditions contradict each other" in claim.detail
+
+
+def test_conditions_that_no_point_is_seen_to_meet_are_named():
+    goal = gt(x, 5).when(gt(x, 6), lt(exp(x), 1))
+    assert "no point was found" in theorem("far", goal)(lambda goal: [algebra(goal)]).check().detail
+
+
+def test_one_is_not_at_most_zero():
+    """t = s was once written in under the inner derivatives, so that the slope s passed for 0."""
+    g = x * (Derivative(s * s, s) - Derivative(t * s, t))
+
+    @theorem("absurd", le(1, 0))
+    def absurd(goal):
+        slope = algebra(le(Derivative(g, x), 0).when(eq(t, s)))
+        rise = rules.mean_value(slope, function=g, variable=x, span=lt(0, 1))
+        return [algebra(goal, algebra(le(s, 0).when(eq(t, s)), rise).at({s: 1, t: 1}))]
+
+    assert absurd.check().verdict is Verdict.REFUTED
+
+
+def test_parts_are_cited_by_label():
+    unique = THEOREMS["unique-minimum"]
+    assert unique["falls"].statement == lt(df(n, x), 0).when(lt(x, x_star(n)))
+    assert unique["falls"] is unique.parts[1]
+    with pytest.raises(ProofError, match="falls"):
+        unique.at({x: 0})

@@ -1,6 +1,7 @@
 """`verify`, and its independent check of single orders."""
 
 import json
+import sys
 from decimal import Decimal
 from fractions import Fraction
 from math import factorial
@@ -13,8 +14,9 @@ from hypothesis import strategies as st
 from sympy.abc import x
 
 import taylorcert as tc
+from taylorcert.claims import Claim, Verdict
 from taylorcert.theorems import single_orders
-from taylorcert.theorems.catalogue import THEOREMS
+from taylorcert.theorems.catalogue import COMPUTATIONS, THEOREMS, Computation
 from taylorcert.theorems.roots import count_real_roots
 
 
@@ -22,9 +24,10 @@ def test_the_default_run(cli):
     status, out, _ = cli("verify", "--json")
     claims = json.loads(out)["claims"]
     assert status == 0
-    assert [c["name"] for c in claims] == [*THEOREMS, *(f"order-{n}" for n in range(2, 101, 2))]
+    names = [*THEOREMS, *(name for name, each in COMPUTATIONS.items() if each.quick)]
+    assert [c["name"] for c in claims] == [*names, *(f"order-{n}" for n in range(2, 101, 2))]
     assert {c["verdict"] for c in claims} == {"proved"}
-    for claim in claims[len(THEOREMS) :]:
+    for claim in claims[len(names) :]:
         low, high = map(Decimal, claim["isolating_interval"])
         assert low < tc.minimum(claim["n"]).x_star < high
 
@@ -33,7 +36,31 @@ def test_explain_says_which_steps_rest_on_a_rule(cli):
     status, out, _ = cli("verify", "positivity", "--explain")
     assert status == 0
     assert "[rule: extreme value theorem, from 4, 5]" in out
-    assert "named rules in these steps: leading term," in out
+    assert "named rules in these steps: leading term," in " ".join(out.split())
+
+
+def test_the_default_orders_share_a_line_unless_they_are_asked_for(cli):
+    assert "order-8" not in cli("verify").out
+    assert "each of 50 even orders from 2 to 100" in cli("verify").out
+    assert cli("verify", "--orders", "2..8").out.count("order-") == 4
+
+
+def test_a_default_order_that_fails_is_shown(monkeypatch):
+    true = single_orders.taylor_poly
+    monkeypatch.setattr(single_orders, "taylor_poly", lambda n: true(n) - int(n == 8))
+    assert "refuted    order-8" in repr(tc.verify())
+
+
+def test_it_all_fits_80_columns(cli):
+    assert max(map(len, cli("verify", "--explain").out.splitlines())) <= 80
+
+
+def test_a_computation_is_named_like_a_theorem(monkeypatch):
+    module = SimpleNamespace(sums=lambda: Claim("slow-sum", "1 + 1 = 3", Verdict.UNDECIDED))
+    monkeypatch.setitem(sys.modules, "arithmetic", module)
+    monkeypatch.setitem(COMPUTATIONS, "slow-sum", Computation("slow-sum", "arithmetic:sums", False))
+    assert not tc.verify("Slow_Sum")
+    assert tc.verify(orders=2)
 
 
 @pytest.mark.parametrize("n", [1, 3, 99])

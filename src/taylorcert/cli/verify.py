@@ -11,7 +11,7 @@ from taylorcert.cli.terminal import finish_with, json_option, progress_bar
     "--orders",
     metavar="ORDERS",
     help="Also check these orders one by one: 8, or 2,4,8, or the even range 2..64; up to 2,000. "
-    "The default is 2..100, or none if theorems are named.",
+    "The default is 2..100, summed up in one line, or none if theorems are named.",
 )
 @click.option("--explain", is_flag=True, help="Show each step, and which rest on a named rule.")
 @json_option
@@ -34,4 +34,4 @@ def command(theorems: tuple[str, ...], orders: str | None, explain: bool, as_jso
 
     with progress_bar("Verifying") as progress:
         report = verify(theorems, orders, explain=explain, progress=progress)
-    finish_with(report, as_json)
+    finish_with(report if as_json else report.for_reading(), as_json)

@@ -6,8 +6,8 @@ from taylorcert.citation import SOFTWARE, SOURCES
 from taylorcert.report.markup import Markdown
 from taylorcert.tables.rows import Table
 from taylorcert.theorems.catalogue import THEOREMS
-from taylorcert.theorems.core.definitions import DEFINITIONS
-from taylorcert.theorems.core.rules import RULES
+from taylorcert.theorems.core.definitions import ASSUMED, DEFINITIONS
+from taylorcert.theorems.rules import RULES
 
 
 def theorems(m: Markdown) -> Iterator[str]:
@@ -19,13 +19,15 @@ def theorems(m: Markdown) -> Iterator[str]:
         f"any number {m.math('K ≥ 1', _AT_LEAST_ONE)} of classes with any real logits "
         f"{m.math('x_k', 'x_k')}. The proofs show that the minimiser {_x_star(m)} exists for even "
         f"orders, and the real root {m.math('r_n', 'r_n')} for odd ones. They start from these "
-        "definitions alone:"
+        "definitions:"
     )
     yield m.items(m.statement(step.statement) for step in DEFINITIONS)
+    yield m.paragraph("Apart from the definitions and the named rules, just this is assumed:")
+    yield m.items(map(m.words, ASSUMED))
     yield m.heading(2, "Theorems")
     yield m.paragraph(
         "Each step was checked, and is printed from the expression that was checked. Its reason is "
-        "a definition, an identity or sign that SymPy decided, exact arithmetic, an earlier "
+        "a definition, real algebra that z3 decided, exact arithmetic, an earlier "
         "theorem, or one of the named rules that are listed after the theorems. The names are "
         "stable, so cite a theorem by its name."
     )
@@ -40,7 +42,7 @@ def theorems(m: Markdown) -> Iterator[str]:
         yield m.items(steps, numbered=True)
     yield m.heading(2, "Named rules")
     yield m.paragraph(
-        "SymPy cannot apply these, so they are trusted. Each use is checked to have premises of "
+        "These go beyond algebra, so they are trusted. Each use is checked to have premises of "
         "exactly the right form."
     )
     yield m.items(f"{m.aside(name)}: {m.words(text)}" for name, text in RULES.items())

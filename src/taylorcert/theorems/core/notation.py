@@ -6,7 +6,7 @@ from itertools import groupby
 from math import lcm
 from typing import Any
 
-from sympy import Basic, Expr, exp, oo
+from sympy import Abs, Basic, Expr, exp, oo
 from sympy.printing.latex import LatexPrinter
 from sympy.printing.precedence import PRECEDENCE
 from sympy.printing.str import StrPrinter
@@ -15,6 +15,7 @@ from taylorcert.theorems.core.statements import IS_C1, TENDS, Statement
 from taylorcert.theorems.core.terms import (
     Opaque,
     OrderSymbol,
+    dkf,
     p,
     p_clamped,
     softmax_of,
@@ -66,6 +67,8 @@ class _TermOrder:
 
 class _Plain(_TermOrder, StrPrinter):
     def _print(self, term: Any, **options: Any) -> str:
+        if isinstance(term, dkf) and term.args[2] == 2:
+            return _fill(term, "f_{0:sub}″({1})", self._print)
         if isinstance(term, Opaque):
             return (
                 _vector(term) if isinstance(term, vector) else _fill(term, term.plain, self._print)
@@ -73,7 +76,7 @@ class _Plain(_TermOrder, StrPrinter):
         return super()._print(term, **options)
 
     def _tight(self, term: Expr) -> str:
-        bare = term.is_Symbol or (term.is_Integer and term >= 0)
+        bare = term.is_Symbol or isinstance(term, Abs) or (term.is_Integer and term >= 0)
         return self._print(term) if bare else f"({self._print(term)})"
 
     def _print_Pow(self, term: Expr) -> str:
@@ -91,7 +94,16 @@ class _Plain(_TermOrder, StrPrinter):
         return f"{self._tight(term.args[0])}!"
 
     def _print_Derivative(self, term: Expr) -> str:
-        return f"d({self._print(term.expr)})/d{term.variables[0]}"
+        text = self._print(term.expr)
+        for variable in term.variables:
+            text = f"d({text})/d{variable}"
+        return text
+
+    def _print_Abs(self, term: Abs) -> str:
+        return f"|{self._print(term.args[0])}|"
+
+    def _print_Exp1(self, term: Expr) -> str:
+        return "e"
 
     def parenthesize(self, term: Any, level: int, strict: bool = False) -> str:
         if isinstance(term, total):
@@ -108,6 +120,8 @@ class _Latex(_TermOrder, LatexPrinter):
         if not isinstance(term, Opaque):
             return r"+\infty" if term is oo else super()._print(term, **options)
         text = _vector(term) if isinstance(term, vector) else _fill(term, term.latex, self._print)
+        if isinstance(term, dkf) and term.args[2] == 2:
+            text = _fill(term, "f_{{{0}}}''({1})", self._print)
         if "exp" not in options:
             return text
         return f"({text})^{{{options['exp']}}}"
@@ -124,7 +138,8 @@ class _Latex(_TermOrder, LatexPrinter):
         return super()._print_Pow(term)
 
     def _print_Derivative(self, term: Expr) -> str:
-        return rf"\frac{{d}}{{d{term.variables[0]}}}\left({self._print(term.expr)}\right)"
+        slopes = "".join(rf"\frac{{d}}{{d{variable}}}" for variable in term.variables)
+        return rf"{slopes}\left({self._print(term.expr)}\right)"
 
 
 @dataclass(frozen=True)
@@ -141,18 +156,18 @@ class Notation:
     def statements(self, statements: Iterable[Statement]) -> str:
         """Statements on one line, with the range of n said once for each run that shares it."""
         return "; ".join(
-            scope + "; ".join(map(self._conditional, group))
-            for scope, group in groupby(statements, self._scope)
+            scope + "; ".join(map(self.unscoped, group))
+            for scope, group in groupby(statements, self.scope)
         )
 
-    def _scope(self, statement: Statement) -> str:
+    def scope(self, statement: Statement) -> str:
         for n in statement.orders:
             parity = "" if n.stride == 1 else "odd " if n.first % 2 else "even "
             return f"for {parity}{self._formula('n', '≥', n.first)}: "
         return ""
 
-    def _conditional(self, statement: Statement) -> str:
-        conditions = " and ".join(map(self._conditional, statement.given))
+    def unscoped(self, statement: Statement) -> str:
+        conditions = " and ".join(map(self.unscoped, statement.given))
         return (f"if {conditions} then " if conditions else "") + self._comparison(statement)
 
     def _comparison(self, statement: Statement) -> str:

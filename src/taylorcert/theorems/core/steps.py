@@ -1,25 +1,25 @@
 """Checked steps, and the three ways to make one without a named rule.
 
-A `Step` is built only here, in rules.py, in definitions.py and in theorem.py, each time after its
-check has passed. A proof is any Python function that returns steps.
+A `Step` is built only in this package, each time after its check has passed.
+A proof is any Python function that returns steps.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
-from sympy import Basic, Derivative, Symbol, sympify
+from sympy import Basic, Symbol, sympify
 
 from taylorcert.theorems.core.decide import Facts
-from taylorcert.theorems.core.evaluate import truth
-from taylorcert.theorems.core.meaning import lies_in, requirements
+from taylorcert.theorems.core.evaluate import counterexample, truth, written
+from taylorcert.theorems.core.meaning import lies_in, need_no_derivative, requirements
 from taylorcert.theorems.core.notation import PLAIN
+from taylorcert.theorems.core.solver import Outcome
 from taylorcert.theorems.core.statements import SIGNS, ProofError, Statement, Term, need
 from taylorcert.theorems.core.terms import (
     CLASSES,
     REALS,
     OrderSymbol,
-    partial,
     softmax_of,
     top,
     vector,
@@ -30,7 +30,7 @@ class Basis(StrEnum):
     """What a step rests on."""
 
     DEFINITION = "definition"
-    ALGEBRA = "algebra"  # An identity or a sign that SymPy decided.
+    ALGEBRA = "algebra"  # Real algebra, which z3 decided.
     COMPUTATION = "computation"  # Exact arithmetic on numbers.
     THEOREM = "theorem"  # A part of an earlier theorem.
     RULE = "rule"
@@ -49,6 +49,9 @@ class Step:
     def __post_init__(self) -> None:
         need_one_order(self.statement)
 
+    def __str__(self) -> str:
+        return PLAIN.statement(self.statement)
+
     def at(self, values: Mapping[Symbol, Term]) -> "Step":
         """This step at particular values of its variables, each within that variable's range."""
         need(self.statement.relation in SIGNS, "only a comparison has instances")
@@ -57,14 +60,25 @@ class Step:
             if isinstance(variable, OrderSymbol):
                 need(lies_in(value, variable), f"n = {value} is outside the range of n")
                 continue
-            moving = any(side.has(Derivative, partial) for side in self.statement.sides)
-            need(not moving, "nothing may be substituted under a derivative")
+            need_no_derivative(*self.statement.sides)
             if variable in REALS:
                 need_value(value)
             else:
                 need(variable in CLASSES, f"{variable} is not a variable")
                 need(value in (*CLASSES, top), f"{value} is not a class")
         return Step(self.statement.at(values), Basis.INSTANCE, "", (self,))
+
+
+class StepError(ProofError):
+    """A statement that was refused. The message says where it is false, if it is found to be."""
+
+    def __init__(self, complaint: str, statement: Statement) -> None:
+        self.complaint, self.statement = complaint, statement
+
+    def __str__(self) -> str:
+        point = counterexample(self.statement)
+        falsity = f" (it is false at {written(point)})" if point else ""
+        return f"{self.complaint}: {PLAIN.statement(self.statement)}{falsity}"
 
 
 def need_value(*expressions: Basic) -> None:
@@ -77,23 +91,28 @@ def need_one_order(*statements: Statement) -> None:
 
 
 def algebra(goal: Statement, *premises: Step) -> Step:
-    """`goal`, if SymPy can derive it from the goal's conditions and then `premises`, in order.
+    """`goal`, if it follows by real algebra from its own conditions and the premises.
 
-    A premise is used only once its own conditions have been derived from what stands before it.
+    A premise with conditions counts just where they hold.
+
+    >>> from taylorcert.theorems.core.statements import ge, le
+    >>> from taylorcert.theorems.core.terms import c
+    >>> print(algebra(ge(c * (1 - c), 0).when(ge(c, 0), le(c, 1))))
+    if c ≥ 0 and c ≤ 1 then c·(1 − c) ≥ 0
     """
+    need(all(isinstance(each, Step) for each in premises), "premises must be steps")
+    need(not any(each.given for each in goal.given), "a condition may not have conditions")
     need_one_order(goal, *(premise.statement for premise in premises))
     need_value(*(side for condition in goal.given for side in condition.sides))
-    facts = Facts(goal.given)
-    for premise in premises:
-        for condition in premise.statement.given:
-            if not facts.imply(condition):
-                raise ProofError(f"a condition was not shown: {PLAIN.statement(condition)}")
-        facts.add(premise.statement.conclusion)
-    need(facts.give_value_to(goal.left, goal.right), "a divisor may be 0, or a logarithm undefined")
-    if not facts.imply(goal.conclusion):
-        raise ProofError(f"SymPy did not derive: {PLAIN.statement(goal)}")
-    reason = "SymPy, with 0 as a case apart" if facts.split_at_zero else "SymPy"
-    return Step(goal, Basis.ALGEBRA, reason, premises)
+    facts = Facts([*goal.given, *(premise.statement for premise in premises)])
+    if not facts.give_value_to(goal.left, goal.right):
+        raise ProofError(f"a divisor may be 0, or a logarithm undefined: {PLAIN.statement(goal)}")
+    outcome = facts.deny(goal.conclusion)
+    if outcome is Outcome.TOO_HARD:
+        raise ProofError(f"algebra reached its limit on work: {PLAIN.statement(goal)}")
+    if outcome is Outcome.POSSIBLE:
+        raise StepError("this does not follow from its premises", goal)
+    return Step(goal, Basis.ALGEBRA, "algebra", premises)
 
 
 def computation(goal: Statement) -> Step:

@@ -1,0 +1,1 @@
+"""The named rules: the mathematics that is trusted because algebra cannot do it."""
