@@ -46,7 +46,7 @@ def polynomials():
             return Approximation(p, exponential(target), interval).relative_error()
 
         peer, theirs = sollya(p.coeffs(), on, target)
-        assert abs(theirs / float(bound().upper) - 1) < 1e-9
+        assert abs(theirs / float(bound().value) - 1) < 1e-9
         times = best_times(bound, lambda: audit.polynomial(text, on, approximates=target))
         return name, p.degree(), *map(duration, (*times, peer)), *(ratio(peer / t) for t in times)
 

@@ -13,10 +13,11 @@ from typing import TypeVar
 
 from flint import arb, ctx, fmpq, fmpz
 
+from taylorcert.balls.effort import USUAL_BITS, Undecided, most_bits
 from taylorcert.exact.floats import FloatFormat, Ratio
 from taylorcert.exact.rounding import Direction, round_ratio
 
-FIRST_BITS, MAX_BITS = 128, 32_768
+FIRST_BITS = 128
 
 _Answer = TypeVar("_Answer")
 _Unreduced = tuple[fmpz, fmpz]  # A numerator and a denominator, whose gcd would be costly.
@@ -27,10 +28,6 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(
         before=_LOCK.acquire, after_in_parent=_LOCK.release, after_in_child=_LOCK.release
     )
-
-
-class Undecided(Exception):
-    """A limit on precision or work was reached. The message says which."""
 
 
 class working_precision:
@@ -60,7 +57,9 @@ class working_precision:
 
 
 def refine(
-    attempt: Callable[[int], _Answer | None], first: int = FIRST_BITS, limit: int | None = MAX_BITS
+    attempt: Callable[[int], _Answer | None],
+    first: int = FIRST_BITS,
+    limit: int | None = USUAL_BITS,
 ) -> _Answer:
     """The first answer that `attempt(bits)` gives as the bits double. None is no answer.
 
@@ -71,14 +70,14 @@ def refine(
     """
     bits = first
     while (answer := attempt(bits)) is None:
-        if limit is not None and bits >= limit:
-            raise Undecided(f"{limit:,} bits of precision were not enough")
+        if limit is not None and bits >= most_bits(limit):
+            raise Undecided(f"{bits:,} bits of precision were not enough")
         bits *= 2
     return answer
 
 
 def decide(
-    attempt: Callable[[], _Answer | None], first: int = FIRST_BITS, limit: int | None = MAX_BITS
+    attempt: Callable[[], _Answer | None], first: int = FIRST_BITS, limit: int | None = USUAL_BITS
 ) -> _Answer:
     """`refine`, for an attempt that computes at the working precision."""
 

@@ -4,22 +4,11 @@ from typing import Any
 
 import click
 
-from taylorcert.cli.terminal import finish_with, json_option, progress_bar
+from taylorcert.cli.terminal import TakesMinusSigns, finish_with, json_option, progress_bar
 from taylorcert.exact.floats import FORMATS
 
 
-class _TakesMinusSigns(click.Command):
-    """A command whose argument may start with a minus sign, as -x^2 does."""
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        # Click would read it as short options. A leading space stops that, and changes no value.
-        def is_negative(word: str) -> bool:
-            return word.startswith("-") and not word.startswith("--") and word != "-h"
-
-        return super().parse_args(ctx, [f" {word}" if is_negative(word) else word for word in args])
-
-
-@click.command("poly", cls=_TakesMinusSigns)
+@click.command("poly", cls=TakesMinusSigns)
 @click.argument("poly")
 @click.option(
     "--on", nargs=2, required=True, metavar="A B", help="The interval. Ends may be -ln2/2 or inf."

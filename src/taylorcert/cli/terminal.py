@@ -20,14 +20,32 @@ _QUIET_SECONDS = 0.5  # Shorter runs show no bar.
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
 
 
-def finish_with(report: "Report", as_json: bool) -> NoReturn:
-    """Print a report, then exit with 0 if every claim holds and with 1 if not."""
+class TakesMinusSigns(click.Command):
+    """A command whose argument may start with a minus sign, as -x^2 does."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # Click would read it as short options. A leading space stops that, and changes no value.
+        def is_negative(word: str) -> bool:
+            return word.startswith("-") and not word.startswith("--") and word != "-h"
+
+        return super().parse_args(ctx, [f" {word}" if is_negative(word) else word for word in args])
+
+
+def finish_with(
+    report: "Report", as_json: bool, argument: dict[str, str] | None = None
+) -> NoReturn:
+    """Print a report, then exit with 0 if every claim holds and with 1 if not.
+
+    JSON gets every field of `argument`, and a reader gets its "explanation".
+    """
     if as_json:
-        click.echo(json.dumps(report.to_dict(), indent=2, allow_nan=False))
+        click.echo(json.dumps(report.to_dict() | (argument or {}), indent=2, allow_nan=False))
     elif sys.stdout.isatty():
         _print_wrapped(report)
     else:
         click.echo(repr(report))
+    if argument and argument["explanation"] and not as_json:
+        click.echo(f"\n{argument['explanation']}")
     raise click.exceptions.Exit(0 if report.ok else 1)
 
 

@@ -8,12 +8,15 @@ from typing import Any
 from flint import fmpq, fmpq_poly, fmpz
 
 from taylorcert.balls.reals import height
-from taylorcert.errors import InputError, quoted
+from taylorcert.errors import InputError
 from taylorcert.parsing.constants import read_constant
-from taylorcert.parsing.expression import BRACKETS, MAX_DEGREE, Expander, check_size
+from taylorcert.parsing.expansion import MAX_DEGREE, check_size, expand
+from taylorcert.parsing.expression import BRACKETS, Vocabulary, depths, parse
 from taylorcert.parsing.tokens import Token, plain_text, tokenize
 
-VARIABLES = tuple("xXrtuyzps")
+_VOCABULARY = Vocabulary(
+    "write the variable as x, powers with ^, and constants in digits", variables=tuple("xXrtuyzps")
+)
 
 # What stands around the mathematics in source code: `static const float c[6] =`, `p(x) =`.
 _DECLARATION = re.compile(r"[a-z_][\w\s:<>,;&\[\]]*(?:\(\w\)\s*)?=(?!=)|return\b|lambda \w:", re.I)
@@ -64,44 +67,21 @@ def _parse(text: str) -> fmpq_poly:
             raise InputError("give the list alone, and its format by an f suffix or as the dtype")
         plain = call[1]
     tokens = tokenize(plain)
-    reader = _PolynomialExpander()
-    if any(token.kind == "name" and token.text not in reader.arity for token in tokens):
-        return reader.expand(tokens)
-    return _assemble([reader.expand(entry)[0] for entry in _entries(_unwrapped(tokens))])
-
-
-class _PolynomialExpander(Expander):
-    variable: str | None = None
-
-    def name(self, name: str) -> fmpq_poly:
-        if name not in VARIABLES:
+    if any(token.kind == "name" and token.text not in _VOCABULARY.functions for token in tokens):
+        tree = parse(tokens, _VOCABULARY)
+        if len(tree.variables) > 1:
             raise InputError(
-                f"cannot read the name {quoted(name)}: write the variable as x, powers with ^, "
-                "and constants in digits"
+                f"there are two variables, {' and '.join(sorted(tree.variables)[:2])}: use one"
             )
-        if self.variable not in (None, name):
-            raise InputError(f"there are two variables, {self.variable} and {name}: use one")
-        self.variable = name
-        return fmpq_poly([0, 1])
-
-    def may_follow_division(self, factor: fmpq_poly) -> bool:
-        return bool(factor.degree() > 0)
-
-
-def _depths(tokens: list[Token]) -> list[int]:
-    """How many brackets are open just before each token."""
-    depths, depth = [], 0
-    for token in tokens:
-        depths.append(depth)
-        depth += (token.text in BRACKETS) - (token.text in BRACKETS.values())
-    return depths
+        return expand(tree)
+    return _assemble([expand(parse(each, _VOCABULARY))[0] for each in _entries(_unwrapped(tokens))])
 
 
 def _unwrapped(tokens: list[Token]) -> list[Token]:
     """The tokens without the brackets around the whole list: up to three, as in ({{...}})."""
     for _ in range(3):
         closed = tokens and BRACKETS.get(tokens[0].text) == tokens[-1].text
-        if closed and all(_depths(tokens)[1:]):
+        if closed and all(depths(tokens)[1:]):
             tokens = tokens[1:-1]
     return tokens
 
@@ -111,7 +91,7 @@ def _entries(tokens: list[Token]) -> list[list[Token]]:
     entries: list[list[Token]] = [[]]
     separators: set[str] = set()
     loose_sign = signed_entry = False
-    for token, following, depth in zip(tokens, [*tokens[1:], None], _depths(tokens), strict=False):
+    for token, following, depth in zip(tokens, [*tokens[1:], None], depths(tokens), strict=False):
         if depth == 0 and token.text in (",", ";"):
             if not entries[-1]:
                 raise InputError("a coefficient is missing before a separator: write 0 for none")

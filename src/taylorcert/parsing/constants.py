@@ -7,7 +7,8 @@ from typing import Any
 from flint import fmpq
 
 from taylorcert.errors import InputError
-from taylorcert.parsing.expression import Expander, check_size
+from taylorcert.parsing.expansion import check_size, expand
+from taylorcert.parsing.expression import Vocabulary, parse
 from taylorcert.parsing.tokens import plain_text, tokenize
 
 
@@ -18,7 +19,7 @@ def read_constant(value: Any) -> fmpq:
     (1/8, 3/4)
     """
     if isinstance(value, str | Decimal):
-        return Expander().expand(tokenize(plain_text(str(value))))[0]
+        return expand(parse(tokenize(plain_text(str(value))), Vocabulary("write a number")))[0]
     if getattr(value, "shape", None) == () and hasattr(value, "item"):
         value = value.item()  # A scalar of NumPy, torch or JAX.
     if isinstance(value, numbers.Rational) and not isinstance(value, bool):

@@ -11,7 +11,8 @@ from taylorcert.balls.intervals import End, Interval
 from taylorcert.balls.reals import compare
 from taylorcert.errors import InputError, quoted
 from taylorcert.parsing.constants import read_constant
-from taylorcert.parsing.expression import Expander
+from taylorcert.parsing.expansion import expand
+from taylorcert.parsing.expression import ARITHMETIC, Vocabulary, parse
 from taylorcert.parsing.tokens import plain_text, tokenize
 
 _INFINITY = re.compile(r"([+-]?)\s*(?:(?:math|np|numpy|jnp|torch)\.)?(?:inf|infinity|oo)", re.I)
@@ -19,6 +20,7 @@ _LOG_2 = re.compile(r"(?<![a-z_])(?:(?:m_|std::numbers::)?ln[_ ]?2|log ?2)(?![\w
 MAX_END_BITS = 1_200  # Enough for any float64. A polynomial is evaluated exactly at each end.
 
 _FORMS = "write a number, a multiple of a logarithm such as -log(2)/2, or inf"
+_VOCABULARY = Vocabulary(_FORMS, functions=(*ARITHMETIC, "log", "ln"))
 
 
 def read_interval(a: Any, b: Any) -> Interval:
@@ -56,29 +58,23 @@ def _read_end(value: Any) -> End:
 def _parse_end(text: str) -> End:
     if infinity := _INFINITY.fullmatch(text):
         return End(infinite=-1 if infinity[1] == "-" else 1)
-    reader = _EndExpander()
-    linear = reader.expand(tokenize(_LOG_2.sub(" log(2)", text)))
+    logarithm = _Logarithm()
+    linear = expand(parse(tokenize(_LOG_2.sub(" log(2)", text)), _VOCABULARY), logarithm)
     if linear.degree() > 1:
         raise InputError(_FORMS)
     offset, logs = linear[0], linear[1]
-    return End(offset, logs, reader.base) if logs and reader.base else End(offset)
+    return End(offset, logs, logarithm.base) if logs and logarithm.base else End(offset)
 
 
-class _EndExpander(Expander):
-    """Expands an end as a polynomial in log(base)."""
+class _Logarithm:
+    """Gives each logarithm as a multiple of log(base), the variable of a polynomial."""
 
-    arity = Expander.arity | {"log": 1, "ln": 1}
     base: fmpq | None = None
 
-    def name(self, name: str) -> fmpq_poly:
-        raise InputError(_FORMS)
-
-    def call(self, function: str, arguments: list[fmpq_poly]) -> fmpq_poly:
-        if function not in ("log", "ln"):
-            return super().call(function, arguments)
-        if arguments[0].degree() != 0 or arguments[0][0] < 0:
+    def __call__(self, argument: fmpq_poly) -> fmpq_poly:
+        if argument.degree() != 0 or argument[0] < 0:
             raise InputError("a logarithm needs a positive rational number")
-        number = arguments[0][0]
+        number = argument[0]
         if number == 1:
             return fmpq_poly()
         base, exponent = _as_power(max(number, 1 / number))

@@ -20,8 +20,9 @@ _SIGNS = str.maketrans(
     | dict.fromkeys("×·⋅∗", "*")
     | dict.fromkeys("÷⁄∕", "/")
     | dict.fromkeys("\ufeff\u200b", "")
-    | {"∞": "inf", "\r": "\n"}
+    | {"∞": "inf", "\r": "\n", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": " !="}
 )
+_SPELLINGS = {"**": "^", "==": "="}
 _SUPERSCRIPT = re.compile("[⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 _VULGAR_FRACTION = re.compile(r"(?:\d\s?)?[¼-¾⅐-⅞]")
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|(?://|#)[^\n]*|\\\n", re.DOTALL)
@@ -29,13 +30,13 @@ _FLOOR_DIVISION = re.compile(r"[\w)!][ \t]*//[ \t]*[\d(]")
 _LITERAL = re.compile(
     r"""(?: 0x (?P<hex>[\da-f]+\.?[\da-f]* | \.[\da-f]+) (?:p(?P<twos>[+-]?\d+))?
           | (?P<decimal>\d+(?:_\d+)*(?:\.(?:\d+(?:_\d+)*)?)? | \.\d+) (?:e(?P<tens>[+-]?\d+))? )
-        (?: _?(?P<suffix>f16|f32|f64|f|l)\b )?""",
+        (?: _?(?P<suffix>f16|f32|f64|f|l)\b(?!\() )?""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 _TOKEN = re.compile(
     rf"""(?P<space>\s*) (?: (?P<number>{_LITERAL.pattern})
         | (?:(?:math|np|numpy|jnp|torch)\.|std::)? (?P<name>[a-z_]\w*)
-        | (?P<sign>\*\*|\S) )""",
+        | (?P<sign>\*\*|[<>=!]=|\S) )""",
     _LITERAL.flags,
 )
 
@@ -46,7 +47,7 @@ class Token(NamedTuple):
     space: str  # What stood before it: lists are split by this.
 
 
-def plain_text(text: str) -> str:
+def plain_text(text: str, has_comments: bool = True) -> str:
     """The text without comments, and with ASCII for its typography.
 
     >>> plain_text("1 − ½x² /* tail */")
@@ -54,16 +55,22 @@ def plain_text(text: str) -> str:
     """
     if len(text) > MAX_LENGTH:
         raise InputError(f"the text is too long: the limit is {MAX_LENGTH:,} characters")
-    if "{" not in text and _FLOOR_DIVISION.search(text):
-        raise InputError("'//' is ambiguous here: write / to divide, or # to start a comment")
+    text = text.translate(_SIGNS)
+    if has_comments:
+        text = _without_comments(text)
     # NFKC would flatten x² to x2 and 1½ to 11/2, so those two go first.
-    text = _COMMENT.sub(_blank, text.translate(_SIGNS))
     text = _VULGAR_FRACTION.sub(_bracket_fraction, _SUPERSCRIPT.sub(r"^(\g<0>)", text))
     for character in set(text):
         form = unicodedata.decomposition(character)
         if character not in "⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹" and form.startswith(("<su", "<circle")):
             raise InputError(f"cannot read the character {quoted(character)}")
     return unicodedata.normalize("NFKC", text).translate(_SIGNS).strip()
+
+
+def _without_comments(text: str) -> str:
+    if "{" not in text and _FLOOR_DIVISION.search(text):
+        raise InputError("'//' is ambiguous here: write / to divide, or # to start a comment")
+    return _COMMENT.sub(_blank, text)
 
 
 def _blank(comment: re.Match[str]) -> str:
@@ -87,7 +94,9 @@ def tokenize(plain: str) -> list[Token]:
         elif match["name"]:
             tokens.append(Token("name", match["name"], match["space"]))
         else:
-            tokens.append(Token("sign", match["sign"].replace("**", "^"), match["space"]))
+            tokens.append(
+                Token("sign", _SPELLINGS.get(match["sign"], match["sign"]), match["space"])
+            )
     return tokens
 
 

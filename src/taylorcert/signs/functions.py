@@ -6,7 +6,7 @@ from functools import cached_property
 from flint import arb, arb_poly, ctx, fmpq, fmpq_poly
 
 from taylorcert.balls.intervals import End
-from taylorcert.balls.reals import Computed, Real
+from taylorcert.balls.reals import Computed, Rational, Real, sign
 from taylorcert.errors import InputError, quoted
 
 _MAX_EXACT_BITS = 2**21  # A longer power cannot equal anything that the input limits allow.
@@ -42,6 +42,13 @@ class Polynomial:
 
     def __call__(self, x: arb) -> arb:
         return self.balls()(x)
+
+    def slope(self, x: arb) -> arb:
+        return self.derivative(x)
+
+    def sign_towards(self, direction: int) -> int:
+        """For a rational polynomial."""
+        return sign(Rational(self.rational.leading_coefficient())) * direction ** (self.degree % 2)
 
     def at(self, x: Real) -> Real:
         exact = None

@@ -8,8 +8,9 @@ from itertools import pairwise
 
 from flint import arb, ctx, fmpq, fmpq_poly
 
+from taylorcert.balls.effort import spend
 from taylorcert.balls.intervals import Interval
-from taylorcert.balls.precision import Undecided, decide, endpoints
+from taylorcert.balls.precision import decide, endpoints
 from taylorcert.balls.reals import (
     Rational,
     Real,
@@ -19,8 +20,6 @@ from taylorcert.balls.reals import (
     log2_estimate,
 )
 from taylorcert.signs.functions import Polynomial
-
-MAX_WORK = 2**39  # Bit operations in the Taylor shifts of one isolation: some seconds.
 
 Function = Callable[[arb], arb]
 
@@ -135,7 +134,6 @@ def _isolate(p: Polynomial, interval: Interval) -> Iterator[Real]:
         reach = min(reach, fmpq(2) ** (log2_estimate(farthest) + 1))
     # Open intervals still to search, and single points between them. The leftmost is last.
     pending = [(fmpq(0), reach), (fmpq(0), fmpq(0)), (-reach, fmpq(0))]
-    work = 0
     while pending:
         low, high = pending.pop()
         if start >= high or stop <= low:
@@ -145,9 +143,7 @@ def _isolate(p: Polynomial, interval: Interval) -> Iterator[Real]:
                 yield Rational(low)
             continue
         bits = max(height(p.rational), height(p.logs))
-        work += (p.degree + 16) ** 2 * (bits + p.degree * (low.height_bits() + high.height_bits()))
-        if work > MAX_WORK:
-            raise Undecided("the roots lie too close together to be separated in reasonable time")
+        spend((p.degree + 16) ** 2 * (bits + p.degree * (low.height_bits() + high.height_bits())))
         signs = _descartes_signs(p, low, high)
         changes = sum(left != right for left, right in pairwise(signs))
         if changes == 1:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from taylorcert.balls.precision import Undecided
+from taylorcert.balls.effort import Undecided
 from taylorcert.claims import Claim, Verdict
 
 

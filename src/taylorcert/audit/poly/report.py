@@ -14,9 +14,9 @@ from taylorcert.audit.poly.bound import Bound
 from taylorcert.audit.poly.refutation import settle
 from taylorcert.audit.poly.seams import refute_seams
 from taylorcert.audit.poly.shape import Shape
+from taylorcert.balls.effort import Undecided
 from taylorcert.balls.intervals import Interval
 from taylorcert.balls.notation import decimal_text, exact_text, polynomial_text
-from taylorcert.balls.precision import Undecided
 from taylorcert.claims import Claim, Report, Verdict
 from taylorcert.errors import InputError, quoted
 from taylorcert.exact.floats import float_format

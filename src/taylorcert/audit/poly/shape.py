@@ -8,9 +8,9 @@ from flint import fmpq_poly
 
 from taylorcert.audit.poly.bound import position
 from taylorcert.audit.poly.refutation import Refutation
+from taylorcert.balls.effort import Undecided
 from taylorcert.balls.intervals import Interval
 from taylorcert.balls.notation import equation, exact_text, point_text, rounded_text, value_text
-from taylorcert.balls.precision import Undecided
 from taylorcert.balls.reals import Rational, Real, rational_between, sign
 from taylorcert.signs.extrema import (
     Candidate,

@@ -1,0 +1,1 @@
+"""`prove`: a user's claim gets a proof or a counterexample."""

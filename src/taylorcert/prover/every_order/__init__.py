@@ -1,0 +1,1 @@
+"""Proofs that cover every order."""
