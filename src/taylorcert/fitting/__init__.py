@@ -1,0 +1,1 @@
+"""The best polynomial with float coefficients. The search is not trusted: the audit proves it."""

@@ -1,0 +1,67 @@
+"""The search at one degree. Its limits are counts of work, never times, so it repeats exactly."""
+
+from functools import cached_property
+
+import numpy as np
+from flint import arb
+
+from taylorcert.balls.precision import working_precision
+from taylorcert.fitting.boxes import Boxes
+from taylorcert.fitting.candidates import ACCURACY, Record
+from taylorcert.fitting.conditions import Problem
+from taylorcert.fitting.relaxation import first_vertex, relax
+from taylorcert.fitting.request import EXACT_AT_ZERO, Request
+from taylorcert.fitting.spacing import Box, narrowed, neighbours
+from taylorcert.fitting.walk import Walk
+
+
+class Search:
+    """`free` is the real optimum without the constraints, and `constrained` the one with them."""
+
+    def __init__(self, request: Request, degree: int) -> None:
+        self.problem = problem = Problem(request, degree)
+        largest = request.format.largest
+        self._box: Box = ((-largest, largest),) * (degree + 1)
+        if EXACT_AT_ZERO in request.constraints:
+            self._box = narrowed(self._box, 0, 1, 1)
+        with working_precision(problem.bits):
+            first = first_vertex(problem)
+            self.free = relax(problem, first, None, ACCURACY) or first
+            problem.set_margin(self.free.error)
+            self.constrained = relax(problem, self.free, self._box, ACCURACY) or self.free
+
+    @cached_property
+    def record(self) -> Record:
+        """The polynomials with float coefficients. Asking for them runs the search."""
+        problem, optimum = self.problem, self.constrained
+        record = Record(problem)
+        terms = problem.degree + 1
+        per_lattice = 100 + 40 * terms
+        with working_precision(problem.bits), np.errstate(all="ignore"):
+            record.offer(self._constant())
+            boxes = Boxes(problem, record, self._box, optimum)
+            boxes.run(1, 4 * per_lattice)  # Just the first box, which usually settles it.
+            if boxes.is_open and record.ceiling > 2 * optimum.error:
+                self._walk(record, per_lattice)
+            boxes.run(3000, per_lattice)
+        record.is_complete = boxes.is_complete
+        return record
+
+    def _walk(self, record: Record, per_lattice: int) -> None:
+        problem, optimum = self.problem, self.constrained
+        walk = Walk(problem, record, self._box, optimum, per_lattice)
+        walk.trip(optimum.within(self._box), record.ceiling)
+        if problem.degree > 1:
+            # At a point such as -16, p is a multiple of its finest term: a tiny one can help.
+            lower = Search(problem.request, problem.degree - 1).constrained
+            if lower.error < record.ceiling / 2:
+                walk.trip([*lower.within(self._box[:-1]), 0.0], 2 * lower.error)
+        walk.improve(3000 + 30 * (problem.degree + 1) ** 2)
+
+    def _constant(self) -> list[float]:
+        """A positive constant meets every constraint, so there is always an answer."""
+        problem = self.problem
+        fmt, (low, high) = problem.request.format, self._box[0]
+        least = float(problem.request.target(arb(problem.low)))
+        value, _ = neighbours(min(max(least, low, 2.0**fmt.min_exponent), high), fmt)
+        return [value] + [0.0] * problem.degree
