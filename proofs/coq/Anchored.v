@@ -52,11 +52,13 @@ Section Order.
   (** Each class but the top one may be too heavy by the least value of f_n. *)
   Lemma weights_at_most K zs i :
     i ∈ K -> 0 <= zs i ->
-    total K (fun k => clamped n (zs k)) <= total K (fun k => exp (zs k)) + (INR K - 1) * f n (x_star n).
+    total K (fun k => clamped n (zs k))
+      <= total K (fun k => exp (zs k)) + (INR K - 1) * f n (x_star n).
   Proof.
     intros class ?%weight_at_most_exp. set (m := f n (x_star n)).
     enough (total K (fun k => clamped n (zs k) + same i k * m) <= total K (fun k => exp (zs k) + m))
-      as sums by (rewrite 2 total_plus, total_constant, (total_same K i (fun _ => m)) in sums; trivial; lra).
+      as sums.
+    { rewrite 2 total_plus, total_constant, (total_same K i (fun _ => m) class) in sums. lra. }
     apply total_le. intros k _. pose proof (weight_at_most (zs k)).
     unfold same, m. destruct Nat.eq_dec as [-> |]; lra.
   Qed.
@@ -68,28 +70,34 @@ Section Order.
     pose proof (top_is_class K xs classes) as top_class.
     assert (zs (top K xs) = c) as at_top by (unfold zs, largest; ring).
     pose proof (weights_at_most K zs _ top_class ltac:(lra)) as heavy.
-    set (W := total K (fun k => clamped n (zs k))) in *. set (E := total K (fun k => exp (zs k))) in *.
+    set (W := total K (fun k => clamped n (zs k))) in *.
+    set (E := total K (fun k => exp (zs k))) in *.
     assert (forall k, k ∈ K -> ratio n c * exp (zs k) <= clamped n (zs k)) as light.
     { intros k ?%(top_is_largest K xs). apply weight_at_least; unfold zs, largest; lra. }
     assert (ratio n c * E <= W) by (unfold E; rewrite <- total_scale; now apply total_le).
     assert (0 < W) by (apply total_positive; [| intro; apply clamped_positive]; trivial).
     assert (exp c <= E).
-    { rewrite <- at_top at 1. apply (one_term K (fun k => exp (zs k))); [trivial | left; apply exp_pos]. }
+    { rewrite <- at_top at 1.
+      apply (one_term K (fun k => exp (zs k))); [trivial | left; apply exp_pos]. }
     pose proof (exp_pos c). apply Rle_trans with (1 - ratio n c * E / W).
     - apply mixture_distance.
       + apply shares_sum_to_one; [| intro; apply clamped_positive]; trivial.
       + apply shares_sum_to_one; [trivial | intro; apply exp_pos].
       + apply Rle_div_l; lra.
       + intros k class. split; [left; apply share_positive; [trivial | intro; apply exp_pos] |].
-        rewrite <- (softmax_ignores_shift K xs zs (c - largest K xs)) by (trivial; intro; unfold zs; ring).
+        rewrite <- (softmax_ignores_shift K xs zs (c - largest K xs))
+          by (trivial; intro; unfold zs; ring).
         change (ratio n c * E / W * (exp (zs k) / E) <= clamped n (zs k) / W).
-        apply (Rle_div_r _ _ W); [trivial |]. eapply Rle_trans; [right | now apply light]. field. lra.
+        apply (Rle_div_r _ _ W); [trivial |].
+        eapply Rle_trans; [right | now apply light]. field. lra.
     - unfold bound_at. set (extra := (INR K - 1) * f n (x_star n)) in *.
       assert (0 <= extra).
-      { apply le_INR in classes. pose proof (even_positive n (x_star n) even). unfold extra. simpl in *. nra. }
+      { apply le_INR in classes. pose proof (even_positive n (x_star n) even).
+        unfold extra. simpl in *. nra. }
       pose proof (exp_pos (- c)). pose proof (exp_cancels c).
       assert (0 < ratio n c) by (apply Rmult_lt_0_compat; [trivial | now apply even_positive]).
-      enough (ratio n c - extra * exp (- c) <= ratio n c * E / W) by lra. apply Rle_div_r; [trivial |].
+      enough (ratio n c - extra * exp (- c) <= ratio n c * E / W) by lra.
+      apply Rle_div_r; [trivial |].
       assert (ratio n c * exp c <= W) by nra. assert (ratio n c <= W * exp (- c)) by nra. nra.
   Qed.
 
@@ -123,10 +131,13 @@ Section Order.
   Lemma peak_is_best c : 0 <= c -> bound_at K n (peak K n) <= bound_at K n c.
   Proof.
     intro. pose proof peak_nonnegative.
-    assert (forall x, is_derive (bound_at K n) x (exp (- x) * (term n x - term n (peak K n)))) as slope.
-    { intro x. rewrite term_at_peak. unfold bound_at, ratio. auto_derive; [apply f_differentiable |].
+    assert (forall x, is_derive (bound_at K n) x (exp (- x) * (term n x - term n (peak K n))))
+      as slope.
+    { intro x. rewrite term_at_peak. unfold bound_at, ratio.
+      auto_derive; [apply f_differentiable |].
       change (fun t : R => f n t) with (f n). rewrite Derive_f. ring. }
-    destruct (Rle_or_lt c (peak K n)); [apply (never_rises _ _ _ _ slope) | apply (never_falls _ _ _ _ slope)];
+    destruct (Rle_or_lt c (peak K n));
+      [apply (never_rises _ _ _ _ slope) | apply (never_falls _ _ _ _ slope)];
       try lra; intros x ?; pose proof (exp_pos (- x)).
     - assert (term n x <= term n (peak K n)) by (apply term_monotone; lra). nra.
     - assert (term n (peak K n) <= term n x) by (apply term_monotone; lra). nra.
@@ -147,7 +158,8 @@ Proof.
   unfold bound_at, ratio. set (c := peak K n) in *. pose proof (exp_pos (- c)).
   assert (f n c <= f (n + 2) c).
   { replace (n + 2)%nat with (S (S n)) by lia. rewrite 2 f_next.
-    pose proof (term_nonnegative (S n) c height). pose proof (term_nonnegative (S (S n)) c height). lra. }
+    pose proof (term_nonnegative (S n) c height).
+    pose proof (term_nonnegative (S (S n)) c height). lra. }
   pose proof (least_value_falls n even order). apply le_INR in classes. simpl (INR 1) in classes.
   assert ((INR K - 1) * f (n + 2) (x_star (n + 2)) <= (INR K - 1) * f n (x_star n)) by nra. nra.
 Qed.

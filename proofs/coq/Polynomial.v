@@ -1,4 +1,4 @@
-(** What follows from the recurrence for f_n: its derivative, its sign, and its distance from exp. *)
+(** What follows from the recurrence for f_n: its derivative, sign and distance from exp. *)
 
 Require Export Calculus.
 
@@ -49,11 +49,14 @@ Proof. intro. apply Rdiv_le_0_compat; [now apply pow_le | apply INR_fact_lt_0]. 
 
 Lemma term_monotone n a b : 0 <= a <= b -> term n a <= term n b.
 Proof.
-  intro. apply Rmult_le_compat_r; [left; apply Rinv_0_lt_compat, INR_fact_lt_0 | now apply pow_incr].
+  intro. apply Rmult_le_compat_r; [| now apply pow_incr].
+  left. apply Rinv_0_lt_compat, INR_fact_lt_0.
 Qed.
 
 Lemma even_term_symmetric n x : Nat.Even n -> term n (- x) = term n x.
-Proof. intros [m ->]. unfold term. rewrite 2 pow_mult. now replace ((- x) ^ 2) with (x ^ 2) by ring. Qed.
+Proof.
+  intros [m ->]. unfold term. rewrite 2 pow_mult. now replace ((- x) ^ 2) with (x ^ 2) by ring.
+Qed.
 
 Lemma even_term_positive n x : Nat.Even n -> x <> 0 -> 0 < term n x.
 Proof.
@@ -122,7 +125,8 @@ Lemma f_smooth n k x : ex_derive_n (f n) k x.
 Proof.
   destruct k; [exact I |]. simpl.
   enough (exists m a, forall t, Derive_n (f n) k t = a * f m t) as (m & a & form).
-  { apply (ex_derive_ext (fun t => a * f m t)); [now symmetry |]. apply ex_derive_scal, f_differentiable. }
+  { apply (ex_derive_ext (fun t => a * f m t)); [now symmetry |].
+    apply ex_derive_scal, f_differentiable. }
   induction k as [| k (m & a & form)]; [exists n, 1; intro; simpl; ring |].
   destruct m; [exists O, 0 | exists (S m - 1)%nat, a]; intro t; simpl Derive_n;
     rewrite (Derive_ext _ _ t form), Derive_scal.
@@ -157,7 +161,8 @@ Proof.
   intros even left. rewrite f_by_ratio. pose proof (exp_pos x).
   enough (ratio n 0 < ratio n x) by (rewrite ratio_at_zero in *; nra).
   apply (falls _ _ x 0 (ratio_derivative n) left). intros t inside.
-  pose proof (exp_pos (- t)). assert (0 < term n t) by (apply even_term_positive; [trivial | lra]). nra.
+  pose proof (exp_pos (- t)).
+  assert (0 < term n t) by (apply even_term_positive; [trivial | lra]). nra.
 Qed.
 
 Lemma below_exp n x : 0 < x -> f n x < exp x.
@@ -201,7 +206,8 @@ Proof.
   { intros. unfold term. rewrite Rabs_div, <- RPow_abs, (Rabs_pos_eq (INR _));
       auto using pos_INR, INR_fact_neq_0. }
   (* Along s * x, the slope of the error is at most that of the bound. Each sign is taken apart. *)
-  assert (forall sign, Rabs sign = 1 -> sign * (exp x - f n x) <= exp (Rabs x) * term (S n) (Rabs x)) as each.
+  assert (forall sign, Rabs sign = 1 -> sign * (exp x - f n x) <= exp (Rabs x) * term (S n) (Rabs x))
+    as each.
   { intros sign unit.
     set (gap s := exp (Rabs x) * term (S n) (s * Rabs x) + sign * exp x * ratio n (s * x)).
     enough (gap 0 <= gap 1) as ends.
@@ -212,7 +218,8 @@ Proof.
     - intro s. pose proof (term_derivative n (s * Rabs x)) as bound.
       pose proof (ratio_derivative n (s * x)) as error. unfold gap. auto_derive.
       + repeat split; eexists; eassumption.
-      + change (fun t : R => term (S n) t) with (term (S n)). change (fun t : R => ratio n t) with (ratio n).
+      + change (fun t : R => term (S n) t) with (term (S n)).
+        change (fun t : R => ratio n t) with (ratio n).
         rewrite (is_derive_unique _ _ _ bound), (is_derive_unique _ _ _ error).
         unfold Rminus. rewrite exp_plus. ring.
     - intros s inside. apply -> Rminus_le_0. eapply Rle_trans; [apply Rle_abs |].

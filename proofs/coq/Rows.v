@@ -26,7 +26,8 @@ Proof. induction K; [simpl | rewrite S_INR; simpl; rewrite IHK]; ring. Qed.
 
 Lemma total_same K j g : j ∈ K -> total K (fun k => same j k * g k) = g j.
 Proof.
-  induction K; intro class; [lia |]. simpl. unfold same at 2. destruct (Nat.eq_dec j (S K)) as [-> |].
+  induction K; intro class; [lia |]. simpl. unfold same at 2.
+  destruct (Nat.eq_dec j (S K)) as [-> |].
   - rewrite (total_ext _ _ (fun _ => 0)), total_constant; [ring |].
     intros k ?. unfold same. destruct Nat.eq_dec; [lia | ring].
   - rewrite IHK by lia. ring.
@@ -104,13 +105,40 @@ Proof.
   - intro k. rewrite shifted, exp_plus. ring.
 Qed.
 
+(** * The plain form, for logits in a range *)
+
+Lemma plain_relative_error K xs n a b i :
+  Nat.Even n -> i ∈ K -> (forall k, k ∈ K -> a <= xs k <= b) ->
+  Rabs (p K xs n i / p_exact K xs i - 1) <= ratio n a / ratio n b - 1.
+Proof.
+  intros even class range. unfold p, p_exact, share.
+  set (W := total K (fun k => f n (xs k))). set (E := total K (fun k => exp (xs k))).
+  assert (0 < E) by (apply total_positive; [lia | intro; apply exp_pos]).
+  assert (0 < ratio n b) by (apply Rmult_lt_0_compat; [apply exp_pos | now apply even_positive]).
+  assert (forall k, k ∈ K -> ratio n b <= ratio n (xs k) <= ratio n a) as each.
+  { intros k [? ?]%range. split; now apply even_ratio_never_rises. }
+  assert (ratio n b <= W / E <= ratio n a) as mean.
+  { split; [apply -> Rle_div_r | apply <- Rle_div_l]; trivial; unfold E; rewrite <- total_scale;
+      apply total_le; intros k ?%each; rewrite f_by_ratio; pose proof (exp_pos (xs k)); nra. }
+  assert (0 < W) by (apply total_positive; [lia | intro; now apply even_positive]).
+  pose proof (exp_pos (xs i)). specialize (each i class).
+  replace (_ / (_ / E)) with (ratio n (xs i) / (W / E)) by (rewrite f_by_ratio; field; lra).
+  assert (ratio n (xs i) / (W / E) * (W / E) = ratio n (xs i)) by (field; lra).
+  assert (ratio n a / ratio n b * ratio n b = ratio n a) by (field; lra).
+  set (found := ratio n (xs i) / (W / E)) in *. set (worst := ratio n a / ratio n b) in *.
+  assert (0 < found) by nra. assert (found <= worst) by nra.
+  assert (ratio n b <= found * ratio n a) by nra. assert (1 <= found * worst) by nra.
+  apply Rabs_le. pose proof (pow2_ge_0 (found - 1)). split; nra.
+Qed.
+
 (** * The gradient of the loss *)
 
 Lemma with_own_logit xs j k : with_logit xs j (xs j) k = xs k.
 Proof. unfold with_logit. now destruct Nat.eq_dec as [-> |]. Qed.
 
 Lemma weight_partial n xs j k :
-  (1 <= n)%nat -> is_derive (fun h => f n (with_logit xs j h k)) (xs j) (same j k * f (n - 1) (xs k)).
+  (1 <= n)%nat ->
+  is_derive (fun h => f n (with_logit xs j h k)) (xs j) (same j k * f (n - 1) (xs k)).
 Proof.
   intro. unfold with_logit, same. destruct Nat.eq_dec as [-> |].
   - rewrite Rmult_1_l. now apply f_derivative_lowers.
@@ -118,7 +146,8 @@ Proof.
 Qed.
 
 Lemma total_derivative K (g : R -> nat -> R) g' x :
-  (forall k, is_derive (fun h => g h k) x (g' k)) -> is_derive (fun h => total K (g h)) x (total K g').
+  (forall k, is_derive (fun h => g h k) x (g' k)) ->
+  is_derive (fun h => total K (g h)) x (total K g').
 Proof.
   intro each. induction K; simpl; [now auto_derive |].
   exact (is_derive_plus _ _ x _ _ IHK (each (S K))).

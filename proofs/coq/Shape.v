@@ -119,7 +119,8 @@ Section Minimiser.
 
   Lemma clamped_rises a b : a < b -> x_star n < b -> clamped n a < clamped n b.
   Proof.
-    intros. rewrite (clamped_right b) by lra. apply (rises _ _ _ _ slope); [now apply Rmax_lub_lt |].
+    intros. rewrite (clamped_right b) by lra.
+    apply (rises _ _ _ _ slope); [now apply Rmax_lub_lt |].
     intros x inside. apply right_of_x_star. pose proof (Rmax_r a (x_star n)). lra.
   Qed.
 

@@ -7,6 +7,12 @@ Require Import Definitions.
 (* f_n has derivatives of all orders, everywhere. *)
 Definition smoothness : Prop := forall (n k : nat) (x : R), ex_derive_n (f n) k x.
 
+(* The bound of `taylorcert order --on A B`. The engine has no words for "all logits in a range". *)
+Definition plain_error : Prop :=
+  forall (K : nat) (xs : nat -> R) (n : nat) (a b : R) (i : nat),
+  Nat.Even n -> (1 <= i <= K)%nat -> (forall k, (1 <= k <= K)%nat -> a <= xs k <= b) ->
+  Rabs (p K xs n i / p_exact K xs i - 1) <= (exp (- a) * f n a) / (exp (- b) * f n b) - 1.
+
 Definition meanings : Prop :=
   (* for even n ≥ 2: f_n(x) ≥ f_n(x_n∗) *)
   (forall (n : nat) (x : R),

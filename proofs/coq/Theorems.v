@@ -5,7 +5,7 @@
 Require Import Anchored.
 Require Statements.
 
-(** Split a statement into its parts, and move the variables and conditions of each to the context. *)
+(** Split a statement into its parts, and introduce the variables and conditions of each. *)
 Ltac parts := hnf; repeat apply conj; intros.
 
 (** A weight, or a sum of weights, is positive, and so no divisor is 0. *)
@@ -122,6 +122,9 @@ Proof.
   - rewrite <- (Rmult_1_r (INR K)), <- total_constant. apply total_le, small.
 Qed.
 
+Theorem plain_error : Statements.plain_error.
+Proof. exact plain_relative_error. Qed.
+
 Theorem taylor_no_shift : Statements.taylor_no_shift.
 Proof.
   parts.
@@ -129,5 +132,6 @@ Proof.
   assert (0 < f n (x_star n)) by positive.
   assert (f n (x_star n) < f n (x_star n + 1)) by (apply strictly_least; trivial; lra).
   assert (f n (x_star n) < f n (x_star n - 1)) by (apply strictly_least; trivial; lra).
-  repeat split; try lra. apply Rlt_trans with (1 / 2); [apply <- Rlt_div_l | apply -> Rlt_div_r]; lra.
+  repeat split; try lra.
+  apply Rlt_trans with (1 / 2); [apply <- Rlt_div_l | apply -> Rlt_div_r]; lra.
 Qed.
