@@ -1,4 +1,4 @@
-"""Write again the docs that come from the code: python scripts/update_docs.py"""
+"""Write again the docs and Coq statements made from the code: python scripts/update_docs.py"""
 
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from taylorcert.report import sections
 from taylorcert.report.figures import draw
 from taylorcert.report.folder import cited_table
 from taylorcert.report.markup import Markdown
+from taylorcert.theorems.coq.statements import statements_file
 
 ROOT = Path(__file__).parents[1]
 BANNER = "Generated; do not edit. To regenerate: python scripts/update_docs.py"
@@ -27,6 +28,7 @@ def texts():
         "docs/theorems.md": m.document("The theorems", BANNER, sections.theorems(m)),
         "docs/minima.md": m.document("The minima of orders 2 to 64", BANNER, minima),
         "docs/api.md": m.document("API", BANNER, api_page.blocks()),
+        "proofs/coq/Statements.v": statements_file(),
     }
 
 

@@ -2,6 +2,14 @@
 
 Require Export Rows.
 
+Lemma anchored_as K xs n c zs i :
+  (forall k, zs k = xs k - largest K xs + c) ->
+  share K (fun k => clamped n (zs k)) i = p_anchored K xs n c i.
+Proof.
+  intro moved. unfold p_anchored, share. rewrite moved. f_equal.
+  apply total_ext. intros. now rewrite moved.
+Qed.
+
 (** The total variation distance between two distributions. *)
 Definition distance (K : nat) (a b : nat -> R) : R := total K (fun k => Rabs (a k - b k)) / 2.
 

@@ -61,6 +61,7 @@ Definition nth_root (n : nat) (a : R) : R := if Rlt_dec 0 a then Rpower a (/ INR
 Definition peak (K n : nat) : R := Rabs (x_star n) * nth_root n (INR K - 1).
 
 Definition largest (K : nat) (xs : nat -> R) : R := xs (top K xs).
+Definition shifted_max (K : nat) (xs : nat -> R) (t : R) : R := largest K (fun k => xs k + t).
 
 Definition p_exact (K : nat) (xs : nat -> R) (i : nat) : R := share K (fun k => exp (xs k)) i.
 Definition p_anchored (K : nat) (xs : nat -> R) (n : nat) (c : R) (i : nat) : R :=

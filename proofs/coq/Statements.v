@@ -48,7 +48,34 @@ Definition definitions : Prop :=
   (* x_i ≤ x_max *)
   (forall (K : nat) (xs : nat -> R) (i : nat),
    (1 <= K)%nat -> (1 <= i <= K)%nat ->
-   xs i <= xs (top K xs)).
+   xs i <= xs (top K xs)) /\
+  (* if Σ_k e^(x_k) ≠ 0 then q_i = e^(x_i)/(Σ_k e^(x_k)) *)
+  (forall (K : nat) (xs : nat -> R) (i : nat),
+   (1 <= K)%nat -> (1 <= i <= K)%nat ->
+   total K (fun k => exp (xs k)) <> 0 ->
+   p_exact K xs i = exp (xs i) / total K (fun k => exp (xs k))) /\
+  (* for even n ≥ 2: if Σ_k f̃_n(x_k + c − x_max) ≠ 0 then p̂_i(c) = f̃_n(x_i + c − x_max)/(Σ_k f̃_n(x_k + c − x_max)) *)
+  (forall (n : nat) (K : nat) (xs : nat -> R) (i : nat) (c : R),
+   Nat.Even n -> (2 <= n)%nat -> (1 <= K)%nat -> (1 <= i <= K)%nat ->
+   total K (fun k => clamped n (c + xs k - xs (top K xs))) <> 0 ->
+   p_anchored K xs n c i = clamped n (c + xs i - xs (top K xs)) / total K (fun k => clamped n (c + xs k - xs (top K xs)))) /\
+  (* for even n ≥ 2: (c_n)^n = (K − 1)·(x_n∗)^n *)
+  (forall (n : nat) (K : nat) (xs : nat -> R),
+   Nat.Even n -> (2 <= n)%nat -> (1 <= K)%nat ->
+   peak K n ^ n = (INR K - 1) * x_star n ^ n) /\
+  (* for even n ≥ 2: c_n ≥ 0 *)
+  (forall (n : nat) (K : nat) (xs : nat -> R),
+   Nat.Even n -> (2 <= n)%nat -> (1 <= K)%nat ->
+   peak K n >= 0) /\
+  (* x_i + t ≤ max_k(x_k + t) *)
+  (forall (K : nat) (xs : nat -> R) (i : nat) (t : R),
+   (1 <= K)%nat -> (1 <= i <= K)%nat ->
+   t + xs i <= shifted_max K xs t) /\
+  (* if x_max + t ≤ s then max_k(x_k + t) ≤ s *)
+  (forall (K : nat) (xs : nat -> R) (t s : R),
+   (1 <= K)%nat ->
+   t + xs (top K xs) <= s ->
+   shifted_max K xs t <= s).
 
 Definition derivative : Prop :=
   (* for n ≥ 1: f_n′(x) = f_{n−1}(x) *)
@@ -225,3 +252,40 @@ Definition taylor_no_shift : Prop :=
    f n (x_star n) / (f n (x_star n + 1) + f n (x_star n)) < f n (x_star n - 1) / (f n (x_star n - 1) + f n (x_star n)) /\
    f n (x_star n + 1) + f n (x_star n) <> 0 /\
    f n (x_star n - 1) + f n (x_star n) <> 0).
+
+Definition convexity : Prop :=
+  (* for even n ≥ 2: f_n″(x) > 0 *)
+  (forall (n : nat) (x : R),
+   Nat.Even n -> (2 <= n)%nat ->
+   Derive_n (f n) 2 x > 0).
+
+Definition anchored_error : Prop :=
+  (* for even n ≥ 2: f̃_n(x_i + c + t − max_k(x_k + t))/(Σ_k f̃_n(x_k + c + t − max_k(x_k + t))) = p̂_i(c) *)
+  (forall (n : nat) (K : nat) (xs : nat -> R) (i : nat) (t c : R),
+   Nat.Even n -> (2 <= n)%nat -> (1 <= K)%nat -> (1 <= i <= K)%nat ->
+   clamped n (c + t + xs i - shifted_max K xs t) / total K (fun k => clamped n (c + t + xs k - shifted_max K xs t)) = p_anchored K xs n c i /\
+   total K (fun k => clamped n (c + t + xs k - shifted_max K xs t)) <> 0) /\
+  (* for even n ≥ 2: if x_i ≤ x_j then p̂_i(c) ≤ p̂_j(c) *)
+  (forall (n : nat) (K : nat) (xs : nat -> R) (i j : nat) (c : R),
+   Nat.Even n -> (2 <= n)%nat -> (1 <= K)%nat -> (1 <= i <= K)%nat -> (1 <= j <= K)%nat ->
+   xs i <= xs j ->
+   p_anchored K xs n c i <= p_anchored K xs n c j) /\
+  (* for even n ≥ 2: if x_i < x_j and x_j + c − x_max > x_n∗ then p̂_i(c) < p̂_j(c) *)
+  (forall (n : nat) (K : nat) (xs : nat -> R) (i j : nat) (c : R),
+   Nat.Even n -> (2 <= n)%nat -> (1 <= K)%nat -> (1 <= i <= K)%nat -> (1 <= j <= K)%nat ->
+   xs i < xs j ->
+   c + xs j - xs (top K xs) > x_star n ->
+   p_anchored K xs n c i < p_anchored K xs n c j) /\
+  (* for even n ≥ 2: if c ≥ 0 then (Σ_k |p̂_k(c) − q_k|)/2 ≤ (K − 1)·f_n(x_n∗)·e^(−c) + 1 − f_n(c)·e^(−c) *)
+  (forall (n : nat) (K : nat) (xs : nat -> R) (c : R),
+   Nat.Even n -> (2 <= n)%nat -> (1 <= K)%nat ->
+   c >= 0 ->
+   total K (fun k => Rabs (p_anchored K xs n c k - p_exact K xs k)) / 2 <= (INR K - 1) * f n (x_star n) * exp (- c) + 1 - f n c * exp (- c)) /\
+  (* for even n ≥ 2: (Σ_k |p̂_k(c_n) − q_k|)/2 ≤ 1 − f_{n−1}(c_n)·e^(−c_n) *)
+  (forall (n : nat) (K : nat) (xs : nat -> R),
+   Nat.Even n -> (2 <= n)%nat -> (1 <= K)%nat ->
+   total K (fun k => Rabs (p_anchored K xs n (peak K n) k - p_exact K xs k)) / 2 <= 1 - f (n - 1) (peak K n) * exp (- peak K n)) /\
+  (* for even n ≥ 2: 1 − f_{n+1}(c_{n+2})·e^(−c_{n+2}) ≤ 1 − f_{n−1}(c_n)·e^(−c_n) *)
+  (forall (n : nat) (K : nat) (xs : nat -> R),
+   Nat.Even n -> (2 <= n)%nat -> (1 <= K)%nat ->
+   1 - f (n + 1) (peak K (n + 2)) * exp (- peak K (n + 2)) <= 1 - f (n - 1) (peak K n) * exp (- peak K n)).

@@ -34,6 +34,14 @@ Proof.
   - reflexivity.
   - reflexivity.
   - now apply top_is_largest.
+  - reflexivity.
+  - symmetry. apply (anchored_as K xs n c (fun k => c + xs k - xs (top K xs))).
+    intro. unfold largest. ring.
+  - now apply peak_power.
+  - apply Rle_ge, peak_nonnegative.
+  - unfold shifted_max. rewrite largest_shift, Rplus_comm.
+    now apply Rplus_le_compat_r, top_is_largest.
+  - unfold shifted_max. rewrite largest_shift. unfold largest. lra.
 Qed.
 
 (** * The polynomial *)
@@ -81,6 +89,9 @@ Proof.
   - now apply even_above_exp.
   - now apply below_exp.
 Qed.
+
+Theorem convexity : Statements.convexity.
+Proof. parts. rewrite second_derivative by trivial. apply even_positive. parity. Qed.
 
 Theorem monotone_clamp : Statements.monotone_clamp.
 Proof.
@@ -134,4 +145,20 @@ Proof.
   assert (f n (x_star n) < f n (x_star n - 1)) by (apply strictly_least; trivial; lra).
   repeat split; try lra.
   apply Rlt_trans with (1 / 2); [apply <- Rlt_div_l | apply -> Rlt_div_r]; lra.
+Qed.
+
+Theorem anchored_error : Statements.anchored_error.
+Proof.
+  parts.
+  - split; [| positive]. apply (anchored_as K xs n c (fun k => c + t + xs k - shifted_max K xs t)).
+    intro. unfold shifted_max. rewrite largest_shift. ring.
+  - apply share_monotone; [trivial | intro; positive | apply clamped_monotone; trivial; lra].
+  - apply share_rises; [trivial | intro; positive |].
+    apply clamped_rises; trivial; unfold largest; lra.
+  - eapply Rle_trans; [apply anchored_distance; trivial; lra |]. unfold bound_at, ratio. lra.
+  - eapply Rle_trans; [apply anchored_distance, peak_nonnegative; trivial |].
+    rewrite bound_at_peak by trivial. unfold ratio. lra.
+  - assert (ratio (n - 1) (peak K n) <= ratio (n + 1) (peak K (n + 2)))
+      by now apply bound_never_rises.
+    unfold ratio in *. lra.
 Qed.

@@ -81,12 +81,13 @@ def with_part(name, place, statement):
 
 def test_a_change_to_any_part_changes_the_file():
     for name, parts in catalogue().items():
-        for place, part in enumerate(parts):
+        for part in parts:
             for changed in (part.when(gt(x, 0)), replace(part, right=part.left)):
-                assert with_part(name, place, changed) != statements_file()
+                assert statements_file({name: [changed]}) != statements_file({name: [part]})
 
 
 GRADIENT = THEOREMS["gradient"].goals[0]
+ERROR = THEOREMS["anchored-error"].goals[4]
 
 
 @pytest.mark.parametrize(
@@ -97,6 +98,7 @@ GRADIENT = THEOREMS["gradient"].goals[0]
         ("unique-minimum", 3, gt(f(even2, x), f(even2, x_star(even2)))),
         ("minimiser-bounds", 1, lt(x_star(even2), -1)),
         ("gradient", 0, replace(GRADIENT, right=-GRADIENT.right)),
+        ("anchored-error", 4, replace(ERROR, right=ERROR.right.xreplace({even2 - 1: even2}))),
     ],
     ids=lambda each: each if isinstance(each, str) else "",
 )

@@ -10,7 +10,8 @@ from sympy import Abs, Derivative, Integer, exp, factorial, log, oo
 
 from taylorcert.theorems import rules
 from taylorcert.theorems.catalogue import THEOREMS
-from taylorcert.theorems.core.evaluate import Point, counterexample, grid
+from taylorcert.theorems.core.evaluate import counterexample, grid
+from taylorcert.theorems.core.point import Point
 from taylorcert.theorems.definitions import FIRST, RECURRENCE
 from taylorcert.theorems.statements import (
     IS_C1,

@@ -12,8 +12,10 @@ from taylorcert.theorems.core import evaluate
 from taylorcert.theorems.core.statements import SIGNS, eq, ge, gt, le, lt
 from taylorcert.theorems.core.terms import (
     K,
+    c,
     clamped,
     df,
+    dkf,
     even0,
     even2,
     f,
@@ -27,6 +29,7 @@ from taylorcert.theorems.core.terms import (
     p,
     root,
     s,
+    shifted_max,
     t,
     top,
     total,
@@ -40,6 +43,7 @@ from taylorcert.theorems.theorem import Theorem, theorem
 n = even2
 GRADIENT = THEOREMS["gradient"].goals[0]
 BEFORE, AFTER, _ = THEOREMS["taylor-no-shift"].goals
+INVARIANT, _, STRICT, ANY_PEAK, ERROR, IMPROVES = THEOREMS["anchored-error"].goals
 
 # The theorem, which of its goals to replace, and with what.
 FALSE_VARIANTS = [
@@ -67,6 +71,17 @@ FALSE_VARIANTS = [
     ("softmax-shift", 2, lt(exp(logit(i) - logit(top)), 1)),
     ("softmax-shift", 4, le(total(exp(logit(k) - logit(top))), K - 1)),
     ("taylor-no-shift", 1, replace(AFTER, right=BEFORE.right)),
+    ("convexity", 0, gt(dkf(odd, x, 2), 0)),
+    ("convexity", 0, ge(dkf(n, x, 2), 1)),
+    (
+        "anchored-error",
+        0,
+        replace(INVARIANT, left=INVARIANT.left.xreplace({shifted_max(t): logit(top)})),
+    ),
+    ("anchored-error", 2, STRICT.conclusion.when(lt(logit(i), logit(j)))),
+    ("anchored-error", 3, replace(ANY_PEAK, right=1 - exp(-c) * f(n, c))),
+    ("anchored-error", 4, replace(ERROR, right=ERROR.right.xreplace({n - 1: n}))),
+    ("anchored-error", 5, replace(IMPROVES, relation="<")),
 ]
 
 

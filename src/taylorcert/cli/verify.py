@@ -29,6 +29,7 @@ def command(theorems: tuple[str, ...], orders: str | None, explain: bool, as_jso
       remainder        monotone-clamp
       distribution     gradient
       softmax-shift    taylor-no-shift
+      convexity        anchored-error
     """
     from taylorcert.theorems.verification import verify
 

@@ -20,6 +20,8 @@ _PROOFS = (
     "gradient",
     "softmax_shift",
     "taylor_no_shift",
+    "convexity",
+    "anchored_error",
 )
 THEOREMS: dict[str, Theorem] = {
     each.name: each

@@ -30,6 +30,10 @@ _FUNCTIONS: Mapping[type, tuple[str, str]] = {
     terms.logit: ("{xs} {0}", "C"),
     terms.p: ("p K {xs} {0} {1}", "NC"),
     terms.p_clamped: ("p_clamped K {xs} {0} {1}", "NC"),
+    terms.p_exact: ("p_exact K {xs} {0}", "C"),
+    terms.p_anchored: ("p_anchored K {xs} {0} {1} {2}", "NRC"),
+    terms.peak: ("peak K {0}", "N"),
+    terms.shifted_max: ("shifted_max K {xs} {0}", "R"),
     type(terms.K): ("INR K", ""),
 }
 

@@ -1,10 +1,12 @@
 """What the functions in terms.py mean. These statements are taken without a check."""
 
-from sympy import factorial
+from sympy import Expr, exp, factorial
 
-from taylorcert.theorems.core.statements import Statement, eq, le, ne
+from taylorcert.theorems.core.statements import Statement, eq, ge, le, ne
 from taylorcert.theorems.core.steps import Basis, Step, StepError
 from taylorcert.theorems.core.terms import (
+    K,
+    c,
     clamped,
     even2,
     f,
@@ -15,7 +17,13 @@ from taylorcert.theorems.core.terms import (
     n0,
     n1,
     p,
+    p_anchored,
     p_clamped,
+    p_exact,
+    peak,
+    s,
+    shifted_max,
+    t,
     top,
     total,
     x,
@@ -27,19 +35,41 @@ def _define(statement: Statement) -> Step:
     return Step(statement, Basis.DEFINITION, "definition")
 
 
-def _normalise(probability: type, weight: type, n: object) -> Step:
-    weights = total(weight(n, logit(k)))
-    return _define(eq(probability(n, i), weight(n, logit(i)) / weights).when(ne(weights, 0)))
+def _normalise(probability: Expr, weight: Expr) -> Step:
+    """The probability of class i is its weight over the sum of the weights."""
+    weights = total(weight.xreplace({i: k}))
+    return _define(eq(probability, weight / weights).when(ne(weights, 0)))
 
 
 FIRST = _define(eq(f(0, x), 1))
 RECURRENCE = _define(eq(f(n1, x), f(n1 - 1, x) + x**n1 / factorial(n1)))
 CLAMP = _define(eq(clamped(even2, x), f(even2, larger(x, x_star(even2)))))
-SOFTMAX = _normalise(p, f, n0)
-CLAMPED_SOFTMAX = _normalise(p_clamped, clamped, even2)
+SOFTMAX = _normalise(p(n0, i), f(n0, logit(i)))
+CLAMPED_SOFTMAX = _normalise(p_clamped(even2, i), clamped(even2, logit(i)))
 LARGEST = _define(le(logit(i), logit(top)))
+EXACT_SOFTMAX = _normalise(p_exact(i), exp(logit(i)))
+ANCHORED_SOFTMAX = _normalise(p_anchored(even2, c, i), clamped(even2, logit(i) - logit(top) + c))
+# Together: the peak is |x_n*|·(K − 1)^(1/n).
+PEAK = _define(eq(peak(even2) ** even2, (K - 1) * x_star(even2) ** even2))
+PEAK_SIGN = _define(ge(peak(even2), 0))
+# A maximum is the least upper bound.
+SHIFTED_MAX_ABOVE = _define(le(logit(i) + t, shifted_max(t)))
+SHIFTED_MAX_LEAST = _define(le(shifted_max(t), s).when(le(logit(top) + t, s)))
 
-DEFINITIONS = (FIRST, RECURRENCE, CLAMP, SOFTMAX, CLAMPED_SOFTMAX, LARGEST)
+DEFINITIONS = (
+    FIRST,
+    RECURRENCE,
+    CLAMP,
+    SOFTMAX,
+    CLAMPED_SOFTMAX,
+    LARGEST,
+    EXACT_SOFTMAX,
+    ANCHORED_SOFTMAX,
+    PEAK,
+    PEAK_SIGN,
+    SHIFTED_MAX_ABOVE,
+    SHIFTED_MAX_LEAST,
+)
 
 # What the rules and the checks take for granted about the symbols. The report lists these.
 ASSUMED = (

@@ -34,10 +34,12 @@ _ARGUMENTS: dict[type, tuple[OrderSymbol | str, ...]] = {
     terms.clamped: (terms.even2, "real"),
     terms.p: (terms.n0, "class"),
     terms.p_clamped: (terms.even2, "class"),
-    terms.x_star: (terms.even2,),
+    terms.p_exact: ("class",),
+    terms.p_anchored: (terms.even2, "real", "class"),
+    **dict.fromkeys([terms.x_star, terms.peak], (terms.even2,)),
     terms.root: (terms.odd,),
     factorial: (terms.n0,),
-    **dict.fromkeys([exp, log, Abs, total], ("real",)),
+    **dict.fromkeys([exp, log, Abs, total, terms.shifted_max], ("real",)),
     terms.larger: ("real", "real"),
     terms.logit: ("class",),
     terms.same: ("class", "class"),
@@ -89,7 +91,7 @@ def requirements(expression: Basic, in_sum: bool = False) -> Iterator[Statement]
         if isinstance(expression, log):
             yield gt(parts[0], 0)
         if isinstance(expression, partial):
-            corners = terms.larger, Abs, top, partial
+            corners = terms.larger, Abs, top, terms.p_anchored, terms.shifted_max, partial
             need(not parts[0].has(*corners), f"{parts[0]} may have a corner")
         if isinstance(expression, terms.p) and not lies_in(expression.args[0], terms.even0):
             yield ne(total(f(expression.args[0], terms.logit(k))), 0)

@@ -138,6 +138,30 @@ class p_clamped(Opaque):
     plain, latex = "p̃_{1:sub}", r"\tilde p_{{{1}}}"
 
 
+class p_exact(Opaque):
+    """The ordinary softmax at class i."""
+
+    plain, latex = "q_{0:sub}", "q_{{{0}}}"
+
+
+class p_anchored(Opaque):
+    """The monotone form of order n, with the largest logit moved to c, at class i."""
+
+    plain, latex = "p̂_{2:sub}({1})", r"\hat p_{{{2}}}({1})"
+
+
+class peak(Opaque):
+    """Where the anchored softmax of order n puts the largest of K logits."""
+
+    plain, latex = "c_{0:sub}", "c_{{{0}}}"
+
+
+class shifted_max(Opaque):
+    """The largest logit, once all are shifted by the argument."""
+
+    plain, latex = "max_k(x_k + {0:group})", r"\max_k(x_k + {0:group})"
+
+
 class total(Opaque):
     """The sum of an expression over k = 1, …, K."""
 
