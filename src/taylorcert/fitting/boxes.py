@@ -17,7 +17,6 @@ from taylorcert.fitting.lattice import Lattice
 from taylorcert.fitting.relaxation import Vertex, relax
 from taylorcert.fitting.spacing import Box, binade, narrowed, neighbours, unit
 
-_ROUGHLY = 2.0**-12  # A box's real optimum only steers and prunes, which any lower bound does.
 
 
 class Boxes:
@@ -46,7 +45,11 @@ class Boxes:
             if is_solved:
                 for rise, part in self._explore(box, vertex, per_lattice):
                     self._push((vertex.error + rise).mid(), part, vertex, False)
-            elif optimum := relax(self._problem, vertex, box, _ROUGHLY, self._record.ceiling):
+                continue
+            # The optimum only steers and prunes, so it need be no finer than the room that is left.
+            ceiling = self._record.ceiling
+            accuracy = min(float(ceiling / vertex.error - 1), 1) / 16
+            if optimum := relax(self._problem, vertex, box, accuracy, ceiling):
                 self._push(optimum.error, box, optimum, True)
 
     def _push(self, bound: arb, box: Box, vertex: Vertex, is_solved: bool) -> None:

@@ -18,10 +18,10 @@ class Candidate(NamedTuple):
 class Record:
     """`found` lists ever better candidates. Only errors under `ceiling` are still of interest."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, valid: list[float]) -> None:
         self._problem = problem
         self.found: list[Candidate] = []
-        self.ceiling = arb("inf")
+        self._keep(Candidate(problem.error_of(valid), valid))
         self.is_complete = False  # Whether the search has ruled out all better ones.
 
     def offer(self, coefficients: list[float]) -> list[Row]:
@@ -33,12 +33,15 @@ class Record:
         for row, excess in zip(rows, excesses(rows, point), strict=True):
             if row.kind == ERROR:
                 error = max(error, excess.mid())
-            elif excess > ZERO or (row.kind == POSITIVE and not excess < ZERO):
+            elif excess > (-row.margin / 2 if row.kind == POSITIVE else ZERO):
                 error = arb("inf")
         if error < self.ceiling:
-            self.found.append(Candidate(error, coefficients))
-            self.ceiling = (error * (1 - ACCURACY)).mid()
+            self._keep(Candidate(error, coefficients))
         return rows
+
+    def _keep(self, candidate: Candidate) -> None:
+        self.found.append(candidate)
+        self.ceiling = (candidate.error * (1 - ACCURACY)).mid()
 
     def search(self, lattice: Lattice, work: int) -> None:
         """Offer the lattice's points, and teach it the rows at which each one is worst."""

@@ -70,6 +70,10 @@ class Problem:
         per_term = math.log2(4 * self._reach / width) + max(math.log2(4 * terms / width), 0) / 2
         return 128 + 2 * math.ceil(terms * per_term + 1.5 * max(width, self._reach))
 
+    def charge(self, work: int) -> None:
+        """Count work done in balls, which costs more as the precision grows."""
+        self.work += work + work * self.bits // 1000
+
     def points(self, count: int) -> list[arb]:
         """Chebyshev points of the interval, its exact ends among them."""
         inside = chebyshev_points(self.low, self.high, count)[1:-1]
@@ -98,8 +102,8 @@ class Problem:
 
     @cached_property
     def grid_rows(self) -> list[Row]:
-        """Both bounds on the error at each point of a grid."""
-        return [self.error_row(x, side) for x in self._grid for side in (1, -1)]
+        """The upper bound on the error at each point of a grid."""
+        return [self.error_row(x, 1) for x in self._grid]
 
     @cached_property
     def coarse_rows(self) -> list[Row]:
@@ -113,18 +117,18 @@ class Problem:
 
     def critical_rows(self, coefficients: Sequence[arb], constrained: bool = True) -> list[Row]:
         """The rows at the points where this polynomial comes nearest to failing."""
-        self.work += 6 + self.degree + self.degree**2 // 12
+        self.charge(6 + self.degree + self.degree**2 // 12)
         p = arb_poly(list(coefficients))
         slope = p.derivative()
         constraints = self.request.constraints if constrained else ()
         rows = self._error_rows(p, slope)
         if MONOTONE in constraints and self.degree:
-            rows += map(self._slope_row, self._minima(slope, self._grid))
+            rows += map(self._slope_row, self._minima(slope, self._fine_grid))
         if EVERYWHERE in constraints:
             rows += map(self._value_row, self._minima(p, self._whole_line))
         elif POSITIVE in constraints:
             rises = MONOTONE in constraints
-            rows += map(self._value_row, self._ends[:1] if rises else self._minima(p, self._grid))
+            rows += map(self._value_row, self._ends[:1] if rises else self._minima(p, self._fine_grid))
         if SEAMS in constraints:
             rows.append(self._seam_row)
         return rows
@@ -169,7 +173,12 @@ class Problem:
     def _whole_line(self) -> list[arb]:
         steps = outside_points(self.high - self.low, self._reach, self.degree)
         left = [arb(self.low - step) for step in reversed(steps)]
-        return [*left, *self._grid, *(arb(self.high + step) for step in steps)]
+        return [*left, *self._fine_grid, *(arb(self.high + step) for step in steps)]
+
+    @cached_property
+    def _fine_grid(self) -> list[arb]:
+        """On a wide interval p lies flat along 0, where its turns may come close together."""
+        return self.points(4 * len(self._grid)) if self.high - self.low > 8 else self._grid
 
     def _powers(self, first: arb, x: arb) -> list[arb]:
         powers = [first]

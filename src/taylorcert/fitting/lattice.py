@@ -37,7 +37,7 @@ class Lattice:
         scale: arb,
         freedom: float = 1,
     ) -> None:
-        problem.work += 30 + problem.degree**2 + problem.degree**3 // 24
+        problem.charge(30 + problem.degree**2 + problem.degree**3 // 24)
         self._problem, self._vertex, self._units, self._scale = problem, vertex, units, scale
         tops = [reach(step, problem.request.format) for step in units]
         self._box = [(max(a, -top), min(b, top)) for (a, b), top in zip(box, tops, strict=True)]
@@ -78,7 +78,11 @@ class Lattice:
             [row for row in vertex.rows if row.kind != RANGE or row.where in free]
         )
         self._programme.add(*self._tight)
-        self.add(problem.grid_rows)
+        above, limits = self._in_doubles(problem.grid_rows)
+        # The lower bound on the error mirrors the upper one, and together they leave 2t of room.
+        below = np.column_stack([-above[:, :-1], above[:, -1]])
+        self._programme.add(above, limits)
+        self._programme.add(below, -2 * float(vertex.error / scale) * above[:, -1] - limits)
 
     def _embedding(self, steps: arb_mat, resolution: arb) -> fmpz_mat:
         """For each step, a row of integers: the step itself, and then what it does to the error."""

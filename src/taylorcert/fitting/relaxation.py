@@ -114,7 +114,7 @@ def relax(
             row = (box and _outside(box, vertex)) or _worst(rows, vertex, accuracy)
             if not row:
                 break
-            problem.work += 3 + problem.degree**2 // 16
+            problem.charge(3 + problem.degree**2 // 16)
             following = vertex.exchange(row)
             if following is None or (ceiling is not None and following.error >= ceiling):
                 return None
@@ -122,7 +122,7 @@ def relax(
         rows = problem.critical_rows(vertex.coefficients, constrained=box is not None)
         if _worst(rows, vertex, accuracy) is None:
             break
-        problem.work += 4 + problem.degree**2 // 8
+        problem.charge(4 + problem.degree**2 // 8)
         vertex = vertex.slide(rows)
     return vertex
 

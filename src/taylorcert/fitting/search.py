@@ -34,11 +34,10 @@ class Search:
     def record(self) -> Record:
         """The polynomials with float coefficients. Asking for them runs the search."""
         problem, optimum = self.problem, self.constrained
-        record = Record(problem)
         terms = problem.degree + 1
         per_lattice = 100 + 40 * terms
         with working_precision(problem.bits), np.errstate(all="ignore"):
-            record.offer(self._constant())
+            record = Record(problem, self._constant())
             boxes = Boxes(problem, record, self._box, optimum)
             boxes.run(1, 4 * per_lattice)  # Just the first box, which usually settles it.
             if boxes.is_open and record.ceiling > 2 * optimum.error:

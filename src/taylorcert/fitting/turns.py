@@ -21,7 +21,7 @@ def outside_points(width: float, reach: float, degree: int) -> list[float]:
     steps = [width / (degree + 2) ** 2 / 4]
     while steps[-1] < 2.0**60:
         is_near = steps[-1] < 8 * (reach + degree)
-        steps.append(steps[-1] * (1 + 2 / (degree + 4) if is_near else 4))
+        steps.append(steps[-1] * (1 + 2 / (degree + 4) if is_near else 2))
     return steps
 
 
@@ -38,7 +38,7 @@ def turning_points(slope: Function, bend: Function, grid: list[arb]) -> list[tup
 
 def _polish(slope: Function, bend: Function, low: float, high: float, rises: bool) -> arb:
     """Newton's method, kept inside its bracket. It doubles the digits, so it stops at half."""
-    close = (high - low) * 1e-4
+    close = (high - low) * 1e-5
     x = (low + high) / 2
     for _ in range(_MAX_STEPS):
         point = arb(x)
