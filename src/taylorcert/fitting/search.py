@@ -14,6 +14,9 @@ from taylorcert.fitting.request import EXACT_AT_ZERO, Request
 from taylorcert.fitting.spacing import Box, narrowed, neighbours
 from taylorcert.fitting.walk import Walk
 
+# The work for the boxes, before the walk and after it. Found by trial.
+_FIRST_WORK, _LAST_WORK = 2500, 1500
+
 
 class Search:
     """`free` is the real optimum without the constraints, and `constrained` the one with them."""
@@ -39,10 +42,10 @@ class Search:
         with working_precision(problem.bits), np.errstate(all="ignore"):
             record = Record(problem, self._constant())
             boxes = Boxes(problem, record, self._box, optimum)
-            boxes.run(1, 4 * per_lattice)  # Just the first box, which usually settles it.
+            boxes.run(_FIRST_WORK, 4 * per_lattice)  # That usually settles it.
             if boxes.is_open and record.ceiling > 2 * optimum.error:
                 self._walk(record, per_lattice)
-            boxes.run(3000, per_lattice)
+            boxes.run(_LAST_WORK, per_lattice)
         record.is_complete = boxes.is_complete
         return record
 
@@ -50,12 +53,13 @@ class Search:
         problem, optimum = self.problem, self.constrained
         walk = Walk(problem, record, self._box, optimum, per_lattice)
         walk.trip(optimum.within(self._box), record.ceiling)
-        if problem.degree > 1:
-            # At a point such as -16, p is a multiple of its finest term: a tiny one can help.
-            lower = Search(problem.request, problem.degree - 1).constrained
+        # At a point such as -16, p and its derivatives are multiples of their finest terms. A
+        # lower degree with tiny terms above it can reach values in between.
+        for spare in (n for n in (1, 4, 8) if 2 * n < problem.degree):
+            lower = Search(problem.request, problem.degree - spare).constrained
             if lower.error < record.ceiling / 2:
-                walk.trip([*lower.within(self._box[:-1]), 0.0], 2 * lower.error)
-        walk.improve(3000 + 30 * (problem.degree + 1) ** 2)
+                walk.trip(lower.within(self._box[:-spare]) + [0.0] * spare, 2 * lower.error)
+        walk.improve(30 * (problem.degree + 1) ** 2)
 
     def _constant(self) -> list[float]:
         """A positive constant meets every constraint, so there is always an answer."""
