@@ -3,11 +3,12 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from taylorcert import cores as _cores  # noqa: F401 - it notes this process, before any fork.
 from taylorcert.errors import InputError
 from taylorcert.version import __version__
 
 if TYPE_CHECKING:
-    from taylorcert.kernels.functions import (
+    from taylorcert.functions import (
         log_softmax,
         log_taylor_softmax,
         softmax,
@@ -19,13 +20,13 @@ if TYPE_CHECKING:
     from taylorcert.theorems.polynomial import taylor_polynomial
     from taylorcert.theorems.verification import verify
 
-# Loaded on first use, so that training code never imports SymPy and a table never imports numba.
+# Loaded on first use, so that training code never imports SymPy and a table never imports NumPy.
 _HOME = {
-    "log_softmax": "kernels.functions",
-    "log_taylor_softmax": "kernels.functions",
-    "softmax": "kernels.functions",
-    "taylor_exp": "kernels.functions",
-    "taylor_softmax": "kernels.functions",
+    "log_softmax": "functions",
+    "log_taylor_softmax": "functions",
+    "softmax": "functions",
+    "taylor_exp": "functions",
+    "taylor_softmax": "functions",
     "fit": "fitting.fit",
     "order_for": "choosing.order",
     "prove": "prover.prove",

@@ -2,6 +2,8 @@
 
 import os
 
+FIRST_PROCESS = os.getpid()  # The package imports this module first, so any other is a fork.
+
 
 def available_cores() -> int:
     """The cores that this process may use, which can be fewer than the machine has."""

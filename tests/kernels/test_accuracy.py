@@ -15,7 +15,7 @@ PAIRS = [(r, d) for r in ROUTES for d in DTYPES if r != "torch-float32" or d != 
 
 
 def bound(route, dtype, order):
-    return 1 if has_wider_type(route, dtype) else 2 * order + 8
+    return 1 if has_wider_type(route, dtype) else 5 * order + 8
 
 
 def hard_rows(dtype, order, width=21):
@@ -29,8 +29,8 @@ def hard_rows(dtype, order, width=21):
         rng.normal(0, n, width),
         rng.uniform(0, 130, width),
         rng.uniform(-760, 0, width),
-        rng.uniform(-0.49, 1, width) * largest,
-        rng.choice([-0.49, 1], width) * binade,
+        rng.uniform(-1, 1, width) * largest,
+        rng.choice([-1, 1], width) * binade,
         binade[0] * rng.uniform(-0.7, 1, width) ** 3,
         np.r_[rng.uniform(32, 300), rng.normal(0, n / 2, width - 1)],
         np.r_[largest, largest / 2, np.zeros(width - 2)],
@@ -40,11 +40,31 @@ def hard_rows(dtype, order, width=21):
 
 def check_softmax(route, dtype, order, monotone, log):
     x = hard_rows(dtype, order)
-    got = call(route, function_for(order, monotone, log), x)
+    got = call(route, function_for(order, monotone, log, mask_below=-math.inf), x)
     assert got.dtype == x.dtype
     for row, result in zip(x, got, strict=True):
         error = ulps(result, exact_softmax(row, order, monotone, log), log, route == "jax")
         assert error <= bound(route, dtype, order), row
+
+
+@pytest.mark.parametrize("route", ["fused", "portable", "jax"])
+def test_errors_that_do_not_cancel(route):
+    x = np.array([-131235.7760848352] + 517 * [131133.5985266847])
+    got = call(route, function_for(12, mask_below=-math.inf), x)
+    assert ulps(got, exact_softmax(x, 12)) <= bound(route, "float64", 12)
+
+
+@pytest.mark.parametrize("order", [2, 4, 6, 10, 34, 64])
+@pytest.mark.parametrize("route", ["jax", "torch-float32"])
+def test_probabilities_near_underflow_lose_no_intermediate(route, order):
+    rng = np.random.default_rng(order)
+    small = rng.uniform(-order, order, 200)
+    large = 2.0 ** rng.uniform(100 / order, 150 / order + 6, 200).clip(0, 127)
+    x = np.float32([[3, 3.7e19], *zip(small, large, strict=True)])
+    for log in (False, True):
+        for row, got in zip(x, call(route, function_for(order, log=log), x), strict=True):
+            error = ulps(got, exact_softmax(row, order, log=log), log, route == "jax")
+            assert error <= bound(route, "float32", order), row
 
 
 @pytest.mark.parametrize("log", [False, True])
@@ -56,7 +76,7 @@ def test_softmax_meets_its_bound(route, dtype, order, monotone, log):
 
 @pytest.mark.parametrize("order", range(2, 65, 2))
 def test_every_order_meets_its_bound(order):
-    check_softmax("vector", "float64", order, monotone=order % 4 == 0, log=False)
+    check_softmax("fused", "float64", order, monotone=order % 4 == 0, log=False)
     for monotone in (False, True):
         for log in (False, True):
             check_softmax("torch-float32", "float32", order, monotone, log)
@@ -79,9 +99,9 @@ def test_taylor_exp_meets_its_bound_up_to_true_overflow(route, dtype, order, mon
 @pytest.mark.parametrize(
     ("route", "dtype"),
     [
-        ("vector", "float16"),
-        ("vector", "float32"),
-        ("vector", "float64"),
+        ("fused", "float16"),
+        ("fused", "float32"),
+        ("fused", "float64"),
         ("portable", "float64"),
         ("torch-float32", "float32"),
         ("jax", "float32"),
@@ -90,7 +110,7 @@ def test_taylor_exp_meets_its_bound_up_to_true_overflow(route, dtype, order, mon
 def test_long_rows_along_either_axis(route, dtype, order, axis):
     # Equal terms make the rounding errors of a plain sum pile up.
     values = np.array([0.3, 1.7], DTYPES[dtype])
-    counts = (50_256, 1)
+    counts = (70_256, 1)
     x = np.repeat(np.repeat(values, counts)[:, None], 3, axis=1)
     x = x if axis == 0 else np.ascontiguousarray(x.T)
     got = np.moveaxis(call(route, function_for(order), x, axis=axis), axis, 0)

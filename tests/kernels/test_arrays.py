@@ -10,9 +10,9 @@ from numpy.testing import assert_allclose, assert_array_equal, assert_array_max_
 from routes import ROUTES, call, function_for
 
 import taylorcert as tc
-from taylorcert.kernels.fused import arrange, cpu, launch, threads, transposition
+from taylorcert.kernels.fused import compiler, cpu, layouts, plans, threads
 
-FRAMEWORKS = ["scalar", "portable", "torch", "jax"]
+FRAMEWORKS = ["fused", "portable", "torch", "jax"]
 
 
 def plain(x, axis):
@@ -44,7 +44,7 @@ def views(draw):
     return x, draw(one_axis | several | st.none())
 
 
-@pytest.mark.parametrize("route", ["scalar", "vector", "portable"])
+@pytest.mark.parametrize("route", ["fused", "portable"])
 @given(case=views())
 def test_any_rank_axis_stride_and_byte_order(route, case):
     x, axis = case
@@ -59,7 +59,7 @@ def test_any_rank_axis_stride_and_byte_order(route, case):
 def test_fused_and_portable_agree(shape, form):
     rng = np.random.default_rng(shape)
     x, where = rng.normal(0, 4, shape).astype(np.float32), rng.random(shape) < 0.8
-    results = [call(r, function_for(*form), x, axis=1, where=where) for r in ("vector", "portable")]
+    results = [call(r, function_for(*form), x, axis=1, where=where) for r in ("fused", "portable")]
     assert_allclose(*results, rtol=2**-23, atol=2**-23 if form[2] else 0)
 
 
@@ -68,17 +68,19 @@ def test_fused_and_portable_agree(shape, form):
 def test_every_layout_and_its_overlapping_end(rows, classes):
     x = np.random.default_rng(0).normal(0, 3, (rows, classes)).astype(np.float32)
     wide = x.astype(float)
-    assert_array_max_ulp(call("vector", tc.taylor_softmax, x), plain(wide, 1).astype(x.dtype), 1)
+    assert_array_max_ulp(call("fused", tc.taylor_softmax, x), plain(wide, 1).astype(x.dtype), 1)
     assert_array_max_ulp(tc.taylor_exp(x), (1 + wide + wide * wide / 2).astype(x.dtype), 1)
 
 
 @pytest.fixture(params=[False, True], ids=["without AVX-512", "with AVX-512"])
 def either_tuning(request, monkeypatch):
     """LLVM can compile both for any CPU, so both are tested on every one."""
-    for module in (cpu, transposition):
-        monkeypatch.setattr(module, "has_avx512", lambda: request.param)
-    for cached in (arrange.plan, launch.launcher, launch._compiled):
+    monkeypatch.setattr(cpu, "has_avx512", lambda: request.param)
+    monkeypatch.setattr(layouts, "_MANY_ROWS", 4096)
+    for cached in (plans.plan, compiler.compiled):
         cached.cache_clear()
+    yield
+    plans.plan.cache_clear()
 
 
 @pytest.mark.parametrize("dtype", [np.float16, np.float32, np.float64])
@@ -86,7 +88,7 @@ def either_tuning(request, monkeypatch):
 def test_many_short_rows(either_tuning, classes, dtype):
     rng = np.random.default_rng(classes)
     x, where = rng.normal(0, 3, (4101, classes)).astype(dtype), rng.random((4101, classes)) < 0.8
-    results = [call(r, tc.taylor_softmax, x, where=where) for r in ("vector", "portable")]
+    results = [call(r, tc.taylor_softmax, x, where=where) for r in ("fused", "portable")]
     assert_array_max_ulp(*results, 12 if dtype == np.float64 else 1)
 
 
@@ -96,12 +98,10 @@ def test_a_long_inner_axis(either_tuning):
     assert_array_max_ulp(tc.taylor_softmax(x, axis=1), expected, 1)
 
 
-@pytest.mark.parametrize("openmp", [True, False])
 @pytest.mark.parametrize("axis", [0, 1])
-def test_an_array_large_enough_for_threads(axis, openmp, monkeypatch):
-    monkeypatch.setattr(threads, "thread_limit", lambda: 3)
-    if not openmp:
-        monkeypatch.setattr(threads, "_torch_openmp", lambda: 0)
+def test_an_array_large_enough_for_threads(axis, monkeypatch):
+    monkeypatch.setattr(threads, "available_cores", lambda: 8)
+    monkeypatch.setattr(threads, "_LEAST_SHARE", 1000)
     x = np.random.default_rng(0).normal(0, 3, (1301, 1013)).astype(np.float32)
     x[700, 500] = np.nan
     expected = plain(x.astype(float), axis).astype(np.float32)
@@ -139,7 +139,7 @@ def test_lists_and_python_numbers():
     assert tc.taylor_exp(2) == 5
 
 
-@pytest.mark.parametrize("route", ["vector", "portable"])
+@pytest.mark.parametrize("route", ["fused", "portable"])
 def test_the_input_is_never_changed(route):
     x = np.array([[1, -np.inf, -7], [1e308, np.nan, 0]])
     before = x.copy()

@@ -8,35 +8,21 @@ import pytest
 import torch
 from jax.test_util import check_grads
 from numpy.testing import assert_allclose
-from routes import function_for, taking
+from routes import call, function_for, gradient
 from torch.autograd import gradcheck, gradgradcheck
 
 import taylorcert as tc
-from taylorcert.audit.subjects.frameworks import Jax
 from taylorcert.kernels.constants import X_STAR_UP_FLOAT64
 
 INF, NAN = np.inf, np.nan
 FORMS = [(0, False, False), (0, False, True)]
 FORMS += [(4, monotone, log) for monotone in (False, True) for log in (False, True)]
+FORMS += [(4, False, log, True) for log in (False, True)]
 every_form = pytest.mark.parametrize("form", FORMS, ids=str)
 LOGITS = [[0.5, -3.0, 2.0, -1.0], [0.0, 1.0, -1.7, 40.0]]
 
 
-def torch_gradient(function, x, upstream):
-    x = torch.as_tensor(x).clone().requires_grad_()
-    return torch.autograd.grad(function(x), x, torch.as_tensor(upstream))[0].numpy()
-
-
-def jax_gradient(function, x, upstream):
-    return np.asarray(jax.vjp(function, jnp.asarray(x))[1](jnp.asarray(upstream))[0])
-
-
-def gradient(route, *arguments):
-    with taking(route):
-        return (jax_gradient if route == "jax" else torch_gradient)(*arguments)
-
-
-every_route = pytest.mark.parametrize("route", ["torch", "vector", "torch-float32", "jax"])
+every_route = pytest.mark.parametrize("route", ["torch", "torch-in-parts", "torch-float32", "jax"])
 
 
 @every_form
@@ -60,7 +46,7 @@ def test_taylor_exp_gradcheck(monotone):
 
 @every_form
 def test_jax_derivatives_to_second_order(form):
-    with Jax().allowing(np.float64):
+    with jax.enable_x64(True):
         check_grads(function_for(*form), (jnp.array(LOGITS),), order=2)
 
 
@@ -103,7 +89,9 @@ def test_the_gradient_theorem_holds_for_large_logits(route, order, row):
     weights, slopes = f(order), f(order - 1)
     exact = [slope / sum(weights) for slope in slopes]
     exact[1] -= slopes[1] / weights[1]
-    got = gradient(route, lambda x: tc.log_taylor_softmax(x, order), x, np.float32([0, -1e-6, 0]))
+    got = gradient(
+        route, function_for(order, log=True, mask_below=-INF), x, np.float32([0, -1e-6, 0])
+    )
     assert_allclose(got, 1e-6 * np.array(exact, float), rtol=2e-4, atol=1e-37)
 
 
@@ -111,8 +99,32 @@ def test_the_gradient_theorem_holds_for_large_logits(route, order, row):
 @pytest.mark.parametrize("shape", [(200, 10), (40, 45), (5, 13, 19)])
 def test_fused_and_portable_gradients_agree(form, shape):
     x, upstream = np.random.default_rng(0).normal(0, 3, (2, *shape))
-    results = [
+    fused, *others = (
         gradient(route, lambda x: function_for(*form)(x, axis=1), x, upstream)
-        for route in ("torch", "torch-portable")
-    ]
-    assert_allclose(*results, rtol=1e-9, atol=1e-13)
+        for route in ("torch", "torch-portable", "jax")
+    )
+    for each in others:
+        assert_allclose(fused, each, rtol=1e-9, atol=1e-13)
+
+
+@every_form
+@pytest.mark.parametrize("route", ["torch", "torch-portable"])
+def test_a_row_that_is_cut_into_parts(route, form):
+    x, upstream = np.random.default_rng(0).normal(0, 3, (2, 2, 70_001))
+    x[1, 5], x[1, -1] = -INF, 1e300 if route == "torch" else 9
+    function = function_for(*form)
+    value, pull_back = torch.func.vjp(function, torch.tensor(x))  # On whole rows.
+    assert_allclose(call(route, function, x), value, rtol=1e-12)
+    (expected,) = pull_back(torch.tensor(upstream))
+    assert_allclose(gradient(route, function, x, upstream), expected, rtol=1e-7, atol=1e-12)
+
+
+@pytest.mark.parametrize("order", [2, 32, 64])
+def test_jax_second_derivatives_of_large_logits_in_float32(order):
+    def hessian(dtype):
+        with jax.enable_x64(dtype == np.float64):
+            x = jnp.array([61.0, 60.0, 58.5], dtype) * (1e9 if order == 2 else 1)
+            return np.asarray(jax.hessian(lambda x: tc.taylor_softmax(x, order)[1])(x))
+
+    expected = hessian(np.float64)
+    assert_allclose(hessian(np.float32), expected, atol=1e-4 * abs(expected).max())

@@ -1,24 +1,23 @@
-"""Compilers, vmap, autocast, threads and forks."""
-
-import os
-import subprocess
-import sys
-import textwrap
-from concurrent.futures import ThreadPoolExecutor
+"""Compilers, exporters, vmap and autocast."""
 
 import jax
 import jax.numpy as jnp
-import numpy as np
 import pytest
 import torch
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_allclose
+from processes import run_python
 from programs import require
 from torch.testing import assert_close
 
 import taylorcert as tc
-from taylorcert.kernels import on_torch
-from taylorcert.kernels.fused import threads
-from taylorcert.torch import LogTaylorSoftmax, TaylorSoftmax, loss, taylor_cross_entropy
+from taylorcert.kernels.jobs import Job
+from taylorcert.torch import (
+    LogTaylorSoftmax,
+    TaylorCrossEntropyLoss,
+    TaylorSoftmax,
+    routes,
+    taylor_cross_entropy,
+)
 
 X = torch.randn(6, 9, generator=torch.Generator().manual_seed(0)) * 4
 X[0, 0], X[1, 1] = -torch.inf, 1e30
@@ -32,6 +31,7 @@ def everything(x):
         tc.log_softmax(finite, axis=0),
         tc.taylor_exp(finite, 4),
         TaylorSoftmax(order=8, monotone=True)(x),
+        TaylorSoftmax(order=8, anchor=True, mask_below=-50.1)(x),
         LogTaylorSoftmax(0)(finite, where=finite < 100),
         taylor_cross_entropy(x, LABELS, order=4, label_smoothing=0.1, margin=0.5),
     )
@@ -41,14 +41,6 @@ def values_and_gradient(function):
     x = X.clone().requires_grad_()
     values = function(x)
     return values, torch.autograd.grad(sum((each * each).sum() for each in values), x)
-
-
-def run_python(code, **environment):
-    command = [sys.executable, "-W", "error::RuntimeWarning", "-c", textwrap.dedent(code)]
-    env = {**os.environ, **environment}
-    done = subprocess.run(command, capture_output=True, text=True, timeout=300, env=env)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
 
 
 def test_torch_compile_takes_the_whole_graph():
@@ -69,21 +61,21 @@ def test_compiled_code_meets_nan_huge_logits_odd_strides_and_bad_labels(route, m
 
     expected = values_and_gradient(hard)
     if route == "portable":  # As on a GPU.
-        for module in (on_torch, loss):
-            monkeypatch.setattr(module, "can_fuse_later", lambda *tensors: False)
+        monkeypatch.setattr(routes, "_suits_operator", lambda tensor: False)
     torch.compiler.reset()
     options = {"fullgraph": True, "backend": "aot_eager"}
     with torch.profiler.profile() as profile:
         assert_close(values_and_gradient(torch.compile(hard, **options)), expected)
     used = {event.name for event in profile.events() if event.name.startswith("taylorcert::")}
-    assert len(used) == (3 if route == "operators" else 0)
+    assert len(used) == (1 if route == "operators" else 0)
     assert torch.compile(taylor_cross_entropy, **options)(X, LABELS + 7).isnan()
 
 
 def test_the_operators_keep_their_promises_to_the_compiler():
-    x = X[2:].T.requires_grad_()
-    torch.library.opcheck(torch.ops.taylorcert.weights, (x, None, None, [0], 4, True, False))
-    torch.library.opcheck(torch.ops.taylorcert.weights, (x[::2], None, None, [], 4, False, False))
+    for x, job in [(X[2:].T, Job("softmax", 0, 4)), (X[2:].T[::2], Job("taylor_exp", None, 4))]:
+        torch.library.opcheck(torch.ops.taylorcert.run, ([x], "x", *job))
+    x, labels = X[2:].reshape(2, 9, 2).permute(2, 1, 0), LABELS[2:].reshape(2, 2)
+    torch.library.opcheck(torch.ops.taylorcert.run, ([x, labels], "x labels", *Job("loss", 1, 4)))
 
 
 def test_saved_tensors_may_come_back_with_other_strides():
@@ -140,7 +132,7 @@ def test_export_and_meta_tensors():
     assert "ops.taylorcert" not in exported.graph_module.code
     assert_close(exported.module()(X), tc.taylor_softmax(X, 4))
     assert tc.taylor_softmax(X.to("meta")).device.type == "meta"
-    assert taylor_cross_entropy(X.to("meta"), LABELS.to("meta")).device.type == "meta"
+    assert taylor_cross_entropy(X.to("meta").half(), LABELS.to("meta")).device.type == "meta"
 
 
 def test_autocast():
@@ -170,50 +162,41 @@ def test_jax_jit_grad_and_vmap():
     assert_allclose(function(x), tensor.grad, rtol=1e-4, atol=1e-8)
 
 
-def test_many_threads_at_once():
-    arrays = np.random.default_rng(0).normal(size=(8, 600, 1000)).astype(np.float32)
-    with ThreadPoolExecutor(8) as pool:
-        together = list(pool.map(lambda x: tc.taylor_softmax(x, 22), arrays))
-    assert_array_equal(together, [tc.taylor_softmax(x, 22) for x in arrays])
+@pytest.mark.filterwarnings("ignore")
+def test_fx_and_jit():
+    for module, others in [(TaylorSoftmax(order=4), ()), (TaylorCrossEntropyLoss(), (LABELS,))]:
+        assert_close(torch.fx.symbolic_trace(module)(X, *others), module(X, *others))
+        traced = torch.jit.trace(module, (torch.zeros_like(X), *others))
+        assert_close(traced(X, *others), module(X, *others))
+        with pytest.raises(tc.InputError, match="cannot be scripted"):
+            torch.jit.script(module)
+    with pytest.raises(tc.InputError, match=r"fx\.wrap"):
+        torch.fx.symbolic_trace(lambda x: tc.softmax(x))
 
 
-def test_torchs_thread_setting_is_obeyed_and_kept():
-    before = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        tc.taylor_softmax(torch.zeros(1000, 1000))
-        assert threads.thread_limit() == torch.get_num_threads() == 1
-    finally:
-        torch.set_num_threads(before)
-
-
-@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize(
-    "before",
-    ["work(2)", "import torch; work(2)", "import torch; torch.ones(2000, 2000).exp()"],
+    ("module", "most_nodes"),
+    [
+        (TaylorSoftmax(), 50),
+        (LogTaylorSoftmax(order=8), 120),
+        (TaylorSoftmax(order=8, anchor=True), 70),
+    ],
+    ids=str,
 )
-def test_a_forked_child_computes_with_threads_of_its_own(before):
-    run_python(f"""
-        import multiprocessing, numpy as np, taylorcert as tc
-        def work(order):
-            return float(tc.taylor_softmax(np.ones((1024, 1024)), order).sum())
-        {before}
-        with multiprocessing.get_context("fork").Pool(2) as pool:
-            assert pool.map_async(work, [2, 4]).get(120) == [1024, 1024]
-    """)
+def test_onnxruntime_runs_a_small_graph_on_any_shape(module, most_nodes):
+    import onnxruntime
+
+    shapes = [{0: "rows", 1: "classes"}]
+    model = torch.onnx.export(module.eval(), (torch.ones(2, 3),), dynamic_shapes=shapes).model_proto
+    assert len(model.graph.node) <= most_nodes
+    session = onnxruntime.InferenceSession(model.SerializeToString())
+    (got,) = session.run(None, {session.get_inputs()[0].name: X.numpy()})
+    assert_allclose(got, module(X), rtol=1e-5, atol=1e-6)
 
 
-def test_without_numba_and_without_the_proof_libraries():
-    run_python("""
-        import sys
-        sys.modules["numba"] = None
-        import taylorcert as tc
-        assert tc.taylor_softmax([1, 1], order=8, monotone=True).tolist() == [0.5, 0.5]
-        assert not {"sympy", "flint", "torch", "jax"} & set(sys.modules)
-    """)
-
-
-def test_float16_on_a_cpu_that_cannot_convert_it():
-    code = "import numpy as np, taylorcert as tc\n"
-    code += "print(tc.softmax(np.ones(4, 'f2')), tc.softmax([1, 1]))"
-    assert run_python(code, NUMBA_CPU_NAME="generic") == "[0.25 0.25 0.25 0.25] [0.5 0.5]\n"
+def test_jax_with_strict_promotion():
+    with jax.numpy_rank_promotion("raise"), jax.numpy_dtype_promotion("strict"):
+        x, keep = jnp.ones((2, 3), jnp.bfloat16), jnp.array([True, False, True])
+        assert tc.taylor_softmax(x, where=keep).tolist() == [[0.5, 0, 0.5]] * 2
+        assert jax.grad(lambda x: tc.log_taylor_softmax(x, anchor=True)[0, 0])(x).shape == (2, 3)

@@ -1,67 +1,82 @@
-"""The arithmetic that the portable and the fused kernels share.
+"""f_n in floats, as a product over its complex roots.
 
-Everything here uses operators and `xp.where` alone, so it runs on the arrays of any framework and
-on the SIMD values of `fused.simd`.
+Everything here uses operators and `xp.where` alone. So it runs on the arrays of any framework, on
+the SIMD values of `fused.simd`, and on the numbers with which `rounding_errors` bounds its error.
 """
 
-import math
 from typing import Any, NamedTuple
 
-from taylorcert.kernels.constants import FACTORS, LARGEST, X_STAR_UP_FLOAT32, X_STAR_UP_FLOAT64
-
-Array = Any
-EXP = 0  # In place of an order: the exponential itself.
-
-# The scale at which n!·f_n·scaleⁿ fits float32 for |x| < 32, at every order that we ship.
-BASE_SCALE = 1 / 16
-
-
-class Form(NamedTuple):
-    """Which function gives the weights, and whether the result is a probability or its log."""
-
-    order: int
-    monotone: bool = False
-    log: bool = False
+from taylorcert.kernels.constants import (
+    FACTORS,
+    INVERSE_FACTORIAL,
+    X_STAR_UP_FLOAT32,
+    X_STAR_UP_FLOAT64,
+)
+from taylorcert.kernels.jobs import Array
 
 
-def largest_mask(dtype: str, form: Form) -> float:
-    # Attention code adds finfo.min to its scores. exp turns that into 0; a polynomial would not.
-    return -math.inf if form.order == EXP else -LARGEST[dtype] / 2
+def minimiser(order: int, bits: int) -> float:
+    """x_n* in the working type. Rounded up: the nearest float may lie where f_n still falls."""
+    return (X_STAR_UP_FLOAT64 if bits == 64 else X_STAR_UP_FLOAT32)[order]
 
 
-def is_masked(x: Array, dtype: str, form: Form) -> Array:
-    """Where logits that arrived as `dtype` are masked by their value. Never at NaN."""
-    return x <= largest_mask(dtype, form)
-
-
-def clamp(xp: Any, x: Array, form: Form, bits: int = 64) -> Array:
-    """max(x, x_n*) in the monotone form, for x of the working type. NaN stays NaN."""
-    if not form.monotone:
-        return x
-    # Rounded up, because the nearest float may lie where f_n still falls.
-    floor = (X_STAR_UP_FLOAT64 if bits == 64 else X_STAR_UP_FLOAT32)[form.order]
+def clamp(xp: Any, x: Array, order: int, bits: int) -> Array:
+    """max(x, x_n*), for x of the working type. NaN stays NaN."""
+    floor = minimiser(order, bits)
     return xp.where(x < floor, floor, x)
 
 
-def quadratic(x: Array, factor: tuple[float, float], scale: Array) -> Array:
-    """scale²·|x − root|² for one pair of complex roots: positive by construction."""
-    real, imaginary_squared = factor
-    distance = (x - real) * scale
-    return distance * distance + imaginary_squared * scale * scale
+def times(a: Array, b: Array) -> Array:
+    """a·b, with no operation where one of them is the number 1."""
+    if type(b) is float and b == 1.0:
+        return a
+    return b if type(a) is float and a == 1.0 else a * b
 
 
 def weight(x: Array, order: int, scale: Array = 1.0, lead: Array = 1.0) -> Array:
-    """lead·scaleⁿ·n!·f_n(x), with no cancellation. Powers of two as `scale` add no error."""
-    product = lead
-    for factor in FACTORS[order]:
-        product = product * quadratic(x, factor, scale)
+    """lead·scaleⁿ·n!·f_n(x), with no cancellation. A power of two as `scale` adds no error."""
+    scaled, square, product = times(x, scale), times(scale, scale), lead
+    for real, imaginary_squared in FACTORS[order]:
+        distance = scaled - times(scale, real)
+        product = times(product, distance * distance + times(square, imaginary_squared))
     return product
 
 
-def slope(x: Array, order: int, scale: float = 1.0, lead: float = 1.0) -> Array:
-    """The derivative of `weight` in float64. It has the sign of x − x_n*, and is 0 at the clamp."""
-    linear = (x - X_STAR_UP_FLOAT64[order]) * (order * scale * scale * lead)
-    return weight(x, order - 1, scale, lead=linear)
+def slope(x: Array, order: int, bits: int, scale: Array = 1.0, lead: Array = 1.0) -> Array:
+    """The derivative of `weight`. It has the sign of x − x_n*, and is 0 at the clamp."""
+    linear = times(x - minimiser(order, bits), scale)
+    return times(weight(x, order - 1, scale, lead * order) * linear, scale)
+
+
+class RowScaling(NamedTuple):
+    """How a row's weights are kept within float32, at one order.
+
+    The row's scale is the power of two that brings max(|x|, floor) into (top/2, top]. Its largest
+    weight is then small enough to be summed, and large enough that nothing of value underflows.
+    """
+
+    top: float
+    floor: float
+    lead: float
+    largest_total: float  # A row that stays below this at the base scale needs no other.
+
+    @property
+    def base_scale(self) -> float:
+        """The scale of a row whose logits are all within the floor."""
+        return self.top / self.floor
+
+
+def row_scaling(order: int) -> RowScaling:
+    """The largest weight of a scaled row lies between about 2³⁴ and 2¹⁰⁰."""
+    exponent = 1 - (-34 // order)
+    top, lead = 2.0**exponent, 2.0 ** min(0, 100 - exponent * order)
+    return RowScaling(top, max(top, 64.0), lead, lead * top**order * 2.0**20)
+
+
+def exp_scaling(order: int, has_spare_range: bool) -> tuple[float, float]:
+    """The scale and lead that make `weight` f_n itself, and overflow only where f_n does."""
+    scale = 1.0 if has_spare_range else 1 / 16
+    return scale, INVERSE_FACTORIAL[order] / scale**order
 
 
 def two_sum(a: Array, b: Array) -> tuple[Array, Array]:
@@ -69,3 +84,12 @@ def two_sum(a: Array, b: Array) -> tuple[Array, Array]:
     total = a + b
     b_part = total - a
     return total, (a - (total - b_part)) + (b - b_part)
+
+
+def power_of_two_above(xp: Any, x: Array, precision: int) -> Array:
+    """The least power of two that is at least x > 0, if 2^precision·x is finite.
+
+    NextPowerTwo of Rump, Ogita and Oishi (2008). It needs no bit operation, which ONNX lacks.
+    """
+    large = x * 2.0**precision
+    return xp.maximum((large + x) - large, x)

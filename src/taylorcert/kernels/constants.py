@@ -1313,6 +1313,14 @@ LARGEST = {
     "float64": _h("0x1.fffffffffffffp+1023"),
 }
 
+# The bits in the significand of each format.
+PRECISION = {
+    "float16": 11,
+    "bfloat16": 8,
+    "float32": 24,
+    "float64": 53,
+}
+
 # log 2 in two parts. The first is short, so that its product with an exponent is exact.
 LN2_HIGH = _h("0x1.62e4300000000p-1")
 LN2_LOW = _h("-0x1.05c610ca86c39p-29")

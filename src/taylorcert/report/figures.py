@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from taylorcert.exact.floats import FLOAT32
-from taylorcert.kernels.functions import taylor_exp
+from taylorcert.functions import taylor_exp
 from taylorcert.minima.guess import asymptote
 from taylorcert.minima.minimum import minimum
 from taylorcert.schemes.emulation import Emulation

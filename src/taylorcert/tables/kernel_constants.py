@@ -50,6 +50,11 @@ def source() -> str:
             "LARGEST",
             ((f'"{name}"', _hex(each.largest)) for name, each in FORMATS.items()),
         ),
+        _mapping(
+            "The bits in the significand of each format.",
+            "PRECISION",
+            ((f'"{name}"', str(each.precision)) for name, each in FORMATS.items()),
+        ),
         "# log 2 in two parts. The first is short, so that its product with an exponent is exact.\n"
         f"LN2_HIGH = {_hex(high)}\nLN2_LOW = {_hex(low)}",
     ]

@@ -1,15 +1,16 @@
-"""`taylor_cross_entropy`: its checks, and the choice between the fused and the portable loss."""
+"""`taylor_cross_entropy` on tensors."""
+
+from typing import Any
 
 import torch
 from torch import Tensor
 
 from taylorcert.errors import InputError
-from taylorcert.kernels.arguments import DtypeError
-from taylorcert.kernels.tensors import can_fuse, can_fuse_later, result_type
-from taylorcert.torch.compiled_loss import compiled_loss
-from taylorcert.torch.fused_loss import fused_loss
-from taylorcert.torch.options import Options, checked_options
-from taylorcert.torch.portable_loss import check_labels, portable_loss
+from taylorcert.kernels.arguments import DtypeError, check_labels, check_targets, loss_job
+from taylorcert.kernels.jobs import MASK_BELOW, Arrays, Job
+from taylorcert.kernels.loss import reduced, upstream_arrays
+from taylorcert.torch.routes import run, wants_closed_form
+from taylorcert.torch.tensors import as_floats, check_dense, is_autocast, is_readable, restored
 
 
 def taylor_cross_entropy(
@@ -22,62 +23,111 @@ def taylor_cross_entropy(
     reduction: str = "mean",
     label_smoothing: float = 0.0,
     monotone: bool = False,
+    anchor: bool = False,
+    mask_below: float = MASK_BELOW,
     margin: float = 0.0,
 ) -> Tensor:
-    """`F.cross_entropy` with Taylor softmax in place of softmax.
+    """`F.cross_entropy` with `taylor_softmax` in place of softmax.
 
-    `input` holds logits, of shape (C), (N, C) or (N, C, d1, …). `target` holds class indices, or
-    probabilities of the shape of `input`. Logits at or below finfo.min / 2 are masked: smoothing
-    leaves them out, and a target on one gives +inf. `margin` lowers the target's logit before any
-    clamp (the soft margin of Banerjee et al., arXiv:2011.11538), and needs class indices.
+    To fine-tune a model that was trained with the ordinary softmax, pass `anchor=True`.
 
+    Parameters
+    ----------
+    input : Tensor
+        The logits, of shape (C), (N, C) or (N, C, d1, …).
+    target : Tensor
+        Class indices, or probabilities with the shape of `input`.
+    order, monotone, anchor, mask_below
+        As in `taylor_softmax`. A target on a masked class gives +inf.
+    weight, ignore_index, reduction
+        As in `F.cross_entropy`.
+    label_smoothing : float
+        As in `F.cross_entropy`, spread over the unmasked classes.
+    margin : float
+        Taken from the target's logit before any anchor or clamp: the soft margin of Banerjee et
+        al. (arXiv:2011.11538). It needs class indices.
+
+    Returns
+    -------
+    Tensor
+        The loss, or with `reduction="none"` that of each row.
+
+    Examples
+    --------
     >>> taylor_cross_entropy(torch.tensor([[5.0, 1.0, 0.0]]), torch.tensor([0]))  # -log(37/44)
     tensor(0.1733)
     """
-    options = checked_options(order, monotone, ignore_index, reduction, label_smoothing, margin)
-    _check_tensors(input, target, weight, margin)
-    dtype = result_type(input)
-    if dtype.itemsize == 2 and torch.is_autocast_enabled(input.device.type):
-        dtype = torch.float32  # As F.cross_entropy does.
-    if input.ndim > 1:
-        return _batched(input, target, weight, options, dtype)
-    batch_of_one = target[None] if target.is_floating_point() else target.reshape(1)
-    return _batched(input[None], batch_of_one, weight, options, dtype).reshape(())
-
-
-def _batched(
-    logits: Tensor, target: Tensor, weight: Tensor | None, options: Options, dtype: torch.dtype
-) -> Tensor:
-    if not (target.requires_grad or (weight is not None and weight.requires_grad)):
-        if can_fuse(logits, target, weight):
-            return fused_loss(logits, target, weight, options, dtype)
-        if can_fuse_later(logits, target, weight):
-            return compiled_loss(logits, target, weight, options, dtype)
-    check_labels(logits, target, options)
-    return portable_loss(logits, target, weight, options, dtype)
-
-
-def _check_tensors(logits: Tensor, target: Tensor, weight: Tensor | None, margin: float) -> None:
-    if not (isinstance(logits, Tensor) and isinstance(target, Tensor)):
-        raise DtypeError("input and target must be torch tensors")
-    shape = logits.shape
-    if not shape:
+    check_dense(input, "input")
+    check_dense(target, "target")
+    if input.ndim == 0:
         raise InputError("input must have a class dimension, but is a scalar")
-    classes, rows = (shape[0], ()) if len(shape) == 1 else (shape[1], (shape[0], *shape[2:]))
-    if target.is_floating_point():
-        if target.shape != shape:
-            raise InputError(
-                f"a float target holds probabilities, so it needs the shape {tuple(shape)} of "
-                f"input, not {tuple(target.shape)}; class indices must be integers"
-            )
-        if margin:
-            raise InputError("margin needs class indices as the target, not probabilities")
-    elif target.dtype == torch.bool or target.is_complex():
+    axis = min(1, input.ndim - 1)
+    job = loss_job(
+        axis, order, monotone, anchor, mask_below, ignore_index, reduction, label_smoothing, margin
+    )
+    arrays = _named(job, as_floats(input), target, weight)
+    dtype = _result_type(arrays)
+    if wants_closed_form(arrays):
+        loss = _ClosedForm.apply(job, reduction, dtype, tuple(arrays), *arrays.values())
+    else:
+        loss = _loss(job, reduction, dtype, arrays)[0]
+    # A bad label makes the loss NaN, so in the usual case the labels need not be read.
+    if "labels" in arrays and is_readable(loss) and (loss.ndim or (value := loss.item()) != value):
+        check_labels(job, arrays["labels"], input.shape[axis])
+    return loss
+
+
+def _named(job: Job, x: Tensor, target: Tensor, weight: Tensor | None) -> Arrays:
+    if target.dtype is torch.bool or target.is_complex():
         raise DtypeError(f"target must hold class indices or probabilities, not {target.dtype}")
-    elif target.shape != rows and (rows or target.shape != (1,)):
-        raise InputError(
-            f"input {tuple(shape)} has its classes on dimension {min(1, len(shape) - 1)}, so "
-            f"target needs shape {rows}, not {tuple(target.shape)}"
-        )
-    if weight is not None and weight.shape != (classes,):
-        raise InputError(f"weight needs shape ({classes},), not {tuple(weight.shape)}")
+    if target.is_floating_point():
+        arrays = {"x": x, "targets": as_floats(target)}
+    else:
+        target = target[0] if x.ndim == 1 and target.shape == (1,) else target
+        arrays = {"x": x, "labels": target if target.dtype is torch.int64 else target.long()}
+    if weight is not None:
+        check_dense(weight, "weight")
+        arrays["weight"] = as_floats(weight)
+    check_targets(job, x.shape, target.shape, "targets" in arrays, weight)
+    return arrays
+
+
+def _result_type(arrays: Arrays) -> torch.dtype:
+    """As F.cross_entropy chooses it."""
+    dtype = torch.float32 if is_autocast(arrays["x"]) else arrays["x"].dtype
+    if "targets" in arrays:
+        for each in list(arrays.values())[1:]:
+            dtype = torch.promote_types(dtype, each.dtype)
+    return dtype
+
+
+def _loss(job: Job, reduction: str, dtype: torch.dtype, arrays: Arrays) -> tuple[Tensor, Any, Any]:
+    """The loss, its divisor, and the totals if a compiled kernel has found them."""
+    outputs = run(job, arrays)
+    loss, divisor = reduced(outputs["losses"], outputs["shares"], reduction)
+    loss = loss.to(dtype, copy=True, memory_format=torch.contiguous_format)
+    return loss, divisor, outputs.get("totals")
+
+
+class _ClosedForm(torch.autograd.Function):
+    """Keeps the inputs and at most one number a row, and no probabilities."""
+
+    @staticmethod
+    def forward(
+        ctx: Any, job: Job, reduction: str, dtype: Any, names: tuple[str, ...], *tensors: Tensor
+    ) -> Tensor:
+        ctx.save_for_backward(*tensors)
+        loss, divisor, totals = _loss(job, reduction, dtype, dict(zip(names, tensors, strict=True)))
+        # Not among the saved tensors, which a hook may round.
+        ctx.job, ctx.names, ctx.divisor, ctx.totals = job, names, divisor, totals
+        return loss
+
+    @staticmethod
+    def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor | None, ...]:
+        saved = zip(ctx.names, ctx.saved_tensors, strict=True)
+        arrays = {name: restored(name, tensor) for name, tensor in saved}
+        arrays.update(upstream_arrays(upstream, ctx.divisor))
+        if ctx.totals is not None:
+            arrays["known_totals"] = ctx.totals
+        gradient = run(ctx.job.gradient(), arrays)["out"]
+        return None, None, None, None, gradient, *[None] * (len(ctx.names) - 1)

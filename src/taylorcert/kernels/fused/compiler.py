@@ -1,60 +1,97 @@
-"""Turning a kernel into a Python built-in, with numba's code generator.
+"""Turning a kernel into machine code, with LLVM through llvmlite.
 
-The kernels emit LLVM themselves, so numba's type inference is never started. That saves more time
-than a cache on disk would, and nothing can go stale.
+The kernels emit vector instructions themselves, so compiling one takes a fraction of a second.
+There is no cache on disk, and nothing can go stale.
 """
 
 from collections.abc import Callable
+from contextlib import nullcontext
+from functools import cache
+from typing import Any, NamedTuple
 
-from numba.core.compiler_lock import global_compiler_lock
-from numba.core.registry import cpu_target
+import llvmlite.binding as llvm
+from llvmlite import ir
 
-from taylorcert.kernels.fused import entry, loss, softmax
+from taylorcert.kernels.catalogue import KERNELS
+from taylorcert.kernels.fused import cpu, entry
 from taylorcert.kernels.fused.memory import Memory
 from taylorcert.kernels.fused.simd import BOOL, Value, Variable, minimum, repeat_while
+from taylorcert.kernels.fused.tiles import Shared, Tile
 from taylorcert.kernels.fused.variant import Variant
-from taylorcert.kernels.fused.walk import tiles
+from taylorcert.kernels.fused.walk import places
 
-_KERNELS = {
-    "normalise": softmax.normalise,
-    "normalise_backward": softmax.normalise_backward,
-    "taylor_exp": softmax.taylor_exp,
-    "loss": loss.loss,
-    "loss_backward": loss.loss_backward,
-}
-_LIBRARIES: list[object] = []  # Each owns the machine code of a kernel.
+_ENGINES: list[object] = []  # Each owns some machine code.
 
 
-def compile_kernel(variant: Variant) -> Callable[..., bool]:
-    """A function of (sizes, team, *arrays), as `entry` describes."""
-    with global_compiler_lock:
-        name = f"taylorcert_{variant.kernel}_{len(_LIBRARIES)}"
-        library = cpu_target.target_context.codegen().create_library(name)
-        _LIBRARIES.append(library)
-        module = library.create_ir_module(name)
-        entry.emit(module, name, len(variant.arrays), lambda job: _emit_worker(variant, job))
-        library.add_ir_module(module)
-        return entry.as_builtin(library.get_pointer_to_function(name))
+class Kernel(NamedTuple):
+    address: int
+    passes: int
 
 
-def _emit_worker(variant: Variant, job: entry.Job) -> None:
-    """Claim `grain` tiles at a time from the shared ticket, until none is left."""
-    builder = job.builder
-    grain, count, classes, inner, scratch_size = (job.size(index) for index in range(5))
+@cache
+def compiled_entry() -> Callable[[tuple[Any, ...]], int]:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    module = ir.Module()
+    entry.emit(module, "entry")
+    return entry.SIGNATURE(_machine_code(module, "entry"))
+
+
+@cache
+def compiled(variant: Variant) -> Kernel:
+    module = ir.Module()
+    worker = ir.Function(module, entry.WORKER, "worker")
+    builder = ir.IRBuilder(worker.append_basic_block())
+    passes = _emit_worker(variant, entry.Call(builder, worker.args[0]))
+    builder.ret_void()
+    return Kernel(_machine_code(module, "worker"), passes)
+
+
+def _emit_worker(variant: Variant, call: entry.Call) -> int:
+    """Claim `grain` tiles at a time, until none is left. Returns the passes over each tile."""
+    builder, numbers = call.builder, call.numbers()
+    grain, count = numbers["grain"], numbers["tiles"]
     arrays = {
-        name: Memory(builder, job.array(index), dtype)
+        name: Memory(builder, call.array(index), dtype)
         for index, (name, dtype) in enumerate(variant.arrays)
     }
-    if "scratch" in arrays:
-        arrays["scratch"] = arrays["scratch"].aligned(job.claim_seat() * scratch_size)
-    irregular, first = Variable(grain.vector([0], BOOL)), Variable(grain)
+    arrays["irregular"] = workspace = Memory(builder, call.workspace(), "bool")
+    arrays["partials"] = workspace.aligned(numbers["partials"], "float64")
+    if variant.slots:
+        own = call.claim("seats", count.filled(1)) * numbers["slot_size"] * (8 * variant.slots)
+        arrays["scratch"] = workspace.aligned(numbers["scratch"] + own, "float64")
+    shared = Shared(variant, numbers, call.team("pass"), Variable(grain.vector([0], BOOL)))
+    first = Variable(grain)
 
     def claim_tiles() -> Value:
-        first.value = job.claim_tiles(grain)
+        first.value = call.claim("ticket", grain)
         return first.value < count
 
     with repeat_while(builder, claim_tiles):
         span = first.value, minimum(first.value + grain, count)
-        for tile in tiles(variant, arrays, (classes, inner), span, irregular):
-            _KERNELS[variant.kernel](tile)
-    job.report(irregular.value)
+        for seen, place in places(variant.layout, arrays, numbers, span):
+            tile = Tile(shared, seen, place)
+            tile.run(KERNELS[variant.job.kernel])
+    call.report(shared.irregular.value)
+    return tile.passes
+
+
+def _machine_code(module: ir.Module, name: str) -> int:
+    processor, features = cpu.name_and_features()
+    target = llvm.Target.from_triple(llvm.get_process_triple())
+    machine = target.create_target_machine(cpu=processor, features=features, opt=2, jit=True)
+    module.triple, module.data_layout = machine.triple, str(machine.target_data)
+    parsed = llvm.parse_assembly(str(module), llvm.create_context())
+    options = llvm.create_pipeline_tuning_options(speed_level=2)
+    options.loop_unrolling = options.loop_vectorization = options.slp_vectorization = False
+    passes = llvm.create_pass_builder(machine, options)
+    passes.getModulePassManager().run(parsed, passes)
+    engine = llvm.create_mcjit_compiler(parsed, machine)
+    engine.finalize_object()
+    _ENGINES.append(engine)
+    return engine.get_function_address(name)
+
+
+def llvm_lock() -> Any:
+    """The lock that every user of llvmlite shares, numba too. It has no public name."""
+    return getattr(getattr(llvm.ffi, "lib", None), "_lock", None) or nullcontext()

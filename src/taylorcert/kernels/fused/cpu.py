@@ -1,11 +1,18 @@
 """What the CPU that we compile for can do."""
 
-from numba.core.registry import cpu_target
+from functools import cache
+
+import llvmlite.binding as llvm
+
+
+@cache
+def name_and_features() -> tuple[str, str]:
+    return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
 
 
 def converts_float16() -> bool:
-    """Whether the CPU does. If not, LLVM calls helper routines that numba does not link."""
-    return _has("f16c") or _target()[0].startswith(("aarch64", "arm64"))
+    """Whether the CPU does. If not, LLVM calls helper routines that are not linked."""
+    return _has("f16c") or llvm.get_process_triple().startswith(("aarch64", "arm64"))
 
 
 def has_avx512() -> bool:
@@ -13,9 +20,4 @@ def has_avx512() -> bool:
 
 
 def _has(feature: str) -> bool:
-    return f"+{feature}" in _target()[2].split(",")
-
-
-def _target() -> tuple[str, str, str]:
-    """The platform, the CPU's name and its features."""
-    return cpu_target.target_context.codegen().magic_tuple()
+    return f"+{feature}" in name_and_features()[1].split(",")

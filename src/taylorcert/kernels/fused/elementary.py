@@ -5,6 +5,7 @@ With `full` they are good to about an ulp of float64. Without, to 2⁻³⁰, for
 
 import math
 
+from taylorcert.exact.polynomials import horner
 from taylorcert.kernels.constants import INVERSE_FACTORIAL, LN2_HIGH, LN2_LOW
 from taylorcert.kernels.fused.simd import DOUBLE, INT64, Operand, Value, where
 
@@ -18,14 +19,14 @@ EXP_BOOST = 2.0**128
 
 
 def boosted_exp(x: Value, full: bool, correction: Operand = None) -> Value:
-    """EXP_BOOST·exp(x + correction) for x ≤ 0 and a tiny correction. NaN stays NaN."""
+    """EXP_BOOST·exp(x + correction) for x ≤ 500 and a tiny correction. NaN stays NaN."""
     shifted = x * (1 / _LN2) + (_ROUNDER + _BIAS + math.log2(EXP_BOOST))
     k = shifted - (_ROUNDER + _BIAS + math.log2(EXP_BOOST))
     r = (x - k * LN2_HIGH) - k * LN2_LOW if full else x - k * _LN2
     if correction is not None:
         r = r + correction
     power = (shifted.cast("bitcast", INT64) << _FRACTION_BITS).cast("bitcast", DOUBLE)
-    taylor = _horner(r, [INVERSE_FACTORIAL[j] for j in range(14 if full else 9)])
+    taylor = horner([INVERSE_FACTORIAL[j] for j in range(14 if full else 9)], r)
     return where(x < -750.0, 0.0, taylor * power)
 
 
@@ -38,12 +39,5 @@ def log(x: Value, full: bool) -> Value:
     as_float = (biased | (_BIAS + _FRACTION_BITS << _FRACTION_BITS)).cast("bitcast", DOUBLE)
     k = as_float - (2.0**_FRACTION_BITS + _BIAS)
     s = (m - 1.0) / (m + 1.0)
-    series = s * _horner(s * s, [2 / (2 * j + 1) for j in range(11 if full else 6)])
+    series = s * horner([2 / (2 * j + 1) for j in range(11 if full else 6)], s * s)
     return k * LN2_HIGH + (k * LN2_LOW + series) if full else k * _LN2 + series
-
-
-def _horner(x: Value, ascending: list[float]) -> Value:
-    result = x.filled(ascending[-1])
-    for coefficient in ascending[-2::-1]:
-        result = result * x + coefficient
-    return result

@@ -1,146 +1,116 @@
-"""The way from Python into a kernel, which has to cost less than a small softmax does.
+"""The way from Python into a compiled kernel, which has to cost less than a small softmax does.
 
-A compiled kernel is a built-in function of (sizes, team, *arrays), and returns whether a row was
-irregular. Each argument is a dense NumPy array or torch tensor, and nothing is checked here.
-`sizes` holds the int64s that `Job.size` reads. `team` holds three more: a ticket that starts at 0,
-a number of threads, and the address of `GOMP_parallel` if that number is above 1. A team of None
-means this thread alone. The kernel runs without the GIL.
+The entry takes one tuple: (numbers, team, workspace, *arrays). Each item is an address, or a dense
+array whose address Python's buffer protocol gives. A team of 0 means this thread alone. The kernel
+runs without the GIL, and the entry returns whether a row was irregular. `plans` makes the checks.
 """
 
 import ctypes
-from collections.abc import Callable
-from typing import Any
 
-import numpy as np
 from llvmlite import ir
 
-from taylorcert.kernels.fused.simd import INT8, INT32, INT64, Value
+from taylorcert.kernels.fused.simd import DOUBLE, INT8, INT32, INT64, Value, counting
+from taylorcert.kernels.fused.threads import TEAM_WORDS
+from taylorcert.kernels.fused.variant import Numbers
 
-_POINTER, _VOID = INT8.as_pointer(), ir.VoidType()
-_WORDS = INT64.as_pointer()
-_WORKER = ir.FunctionType(_VOID, [_WORDS])
-_PARALLEL = ir.FunctionType(_VOID, [_WORKER.as_pointer(), _WORDS, INT32, INT32])
+WORDS = INT64.as_pointer()
+WORKER = ir.FunctionType(ir.VoidType(), [WORDS])
+SIGNATURE = ctypes.PYFUNCTYPE(ctypes.c_int64, ctypes.py_object)
+_PARALLEL = ir.FunctionType(ir.VoidType(), [WORKER.as_pointer(), WORDS, INT32, INT32])
 
-# A job is a row of 64-bit words. The addresses of the arguments come last.
-_IRREGULAR, _SEATS, _OWN_TEAM, _SIZES, _TEAM, _ARRAYS = 0, 1, 2, 5, 6, 7
-_DATA_PTR = "data_ptr"
+# A worker is handed a row of words: a count of irregular rows, then an address for each item.
+_IRREGULAR, _NUMBERS, _TEAM, _WORKSPACE, _ARRAYS, _MOST_WORDS = 0, 1, 2, 3, 4, 16
+_BUFFER_WORDS, _WITH_STRIDES = 16, 0x18  # Room for a Py_buffer, and PyBUF_STRIDES.
 
 
-class Job:
+class Call:
     """What a worker thread sees of a call."""
 
     def __init__(self, builder: ir.IRBuilder, words: ir.Value) -> None:
         self.builder, self._words = builder, words
 
-    def word(self, index: int) -> ir.Value:
-        return self.builder.gep(self._words, [INT64(index)])
-
     def array(self, index: int) -> ir.Value:
-        return self._pointer(_ARRAYS + index)
+        return self._item(_ARRAYS + index)
 
-    def size(self, index: int) -> Value:
-        return Value(self.builder, self.field(_SIZES, index))
+    def workspace(self) -> ir.Value:
+        return self.builder.bitcast(self._item(_WORKSPACE), INT8.as_pointer())
 
-    def field(self, argument: int, index: int) -> ir.Value:
-        return self.builder.load(self.builder.gep(self._pointer(argument), [INT64(index)]))
+    def numbers(self) -> dict[str, Value]:
+        found = {}
+        for index, (name, kind) in enumerate(Numbers.__annotations__.items()):
+            word = Value(self.builder, self.builder.load(self._word(self._item(_NUMBERS), index)))
+            found[name] = word.cast("bitcast", DOUBLE) if kind is float else word
+        return found
 
-    def claim_tiles(self, count: Value) -> Value:
-        return self._add(self._pointer(_TEAM), count.scalar())
+    def team(self, name: str) -> Value:
+        return Value(self.builder, self.builder.load(self._team_word(name)))
 
-    def claim_seat(self) -> Value:
-        """A number from 0 that no other thread of this call has."""
-        return self._add(self.word(_SEATS), INT64(1))
+    def claim(self, name: str, count: Value) -> Value:
+        """The first of `count` numbers from a counter that the team shares."""
+        return self._add(self._team_word(name), count)
 
     def report(self, irregular: Value) -> None:
-        self._add(self.word(_IRREGULAR), irregular.cast("zext", INT64).scalar())
+        self._add(self._word(self._words, _IRREGULAR), irregular.cast("zext", INT64))
 
-    def _pointer(self, index: int) -> ir.Value:
-        return self.builder.inttoptr(self.builder.load(self.word(index)), _WORDS)
+    def _team_word(self, name: str) -> ir.Value:
+        return self._word(self._item(_TEAM), TEAM_WORDS.index(name))
 
-    def _add(self, counter: ir.Value, amount: ir.Value) -> Value:
-        return Value(self.builder, self.builder.atomic_rmw("add", counter, amount, "monotonic"))
+    def _word(self, words: ir.Value, index: int) -> ir.Value:
+        return self.builder.gep(words, [INT64(index)])
+
+    def _item(self, index: int) -> ir.Value:
+        return self.builder.inttoptr(self.builder.load(self._word(self._words, index)), WORDS)
+
+    def _add(self, counter: ir.Value, amount: Value) -> Value:
+        return amount.like(self.builder.atomic_rmw("add", counter, amount.scalar(), "monotonic"))
 
 
-def emit(module: ir.Module, name: str, arrays: int, emit_worker: Callable[[Job], None]) -> None:
-    """Emit the worker, and under `name` the METH_FASTCALL function that runs it."""
-    worker = ir.Function(module, _WORKER, f"{name}_worker")
-    worker.attributes.add("noinline")
-    builder = ir.IRBuilder(worker.append_basic_block())
-    emit_worker(Job(builder, worker.args[0]))
-    builder.ret_void()
-
-    function = ir.Function(module, ir.FunctionType(INT64, [INT64, _WORDS, INT64]), name)
+def emit(module: ir.Module, name: str) -> None:
+    function = ir.Function(module, ir.FunctionType(INT64, [INT64]), name)
     builder = ir.IRBuilder(function.append_basic_block())
-    job = Job(builder, builder.alloca(INT64, _ARRAYS + arrays))
-    for index in range(_SIZES):
-        builder.store(INT64(0), job.word(index))
-    for index in range(2 + arrays):
-        _store_address(job, builder.gep(function.args[1], [INT64(index)]), _SIZES + index)
+    words, view, alone = (
+        builder.alloca(INT64, size) for size in (_MOST_WORDS, _BUFFER_WORDS, len(TEAM_WORDS))
+    )
+    builder.store(INT64(0), words)
+    count = Value(builder, _python(builder, "PyTuple_Size", INT64, function.args[0]))
+    with counting(count.filled(0), count) as index:
+        item = _python(builder, "PyTuple_GetItem", INT64, function.args[0], index.scalar())
+        _store_address(builder, item, view, builder.gep(words, [(index + _NUMBERS).scalar()]))
+    team = builder.gep(words, [INT64(_TEAM)])
+    with builder.if_then(builder.icmp_unsigned("==", builder.load(team), INT64(0))):
+        for place in range(len(TEAM_WORDS)):
+            builder.store(INT64(0), builder.gep(alone, [INT64(place)]))
+        builder.store(builder.ptrtoint(alone, INT64), team)
 
-    thread_state = _call(builder, "PyEval_SaveThread")
-    threads = builder.trunc(job.field(_TEAM, 1), INT32)
-    with builder.if_else(builder.icmp_signed(">", threads, INT32(1))) as (together, alone):
+    call = Call(builder, words)
+    worker = builder.inttoptr(call.numbers()["worker"].scalar(), WORKER.as_pointer())
+    openmp, threads = call.team("openmp"), call.team("threads").cast("trunc", INT32)
+    thread_state = _python(builder, "PyEval_SaveThread", INT64)
+    with builder.if_else((openmp == 0).scalar()) as (here, together):
+        with here:
+            builder.call(worker, [words])
         with together:
-            parallel = builder.inttoptr(job.field(_TEAM, 2), _PARALLEL.as_pointer())
-            builder.call(parallel, [worker, job.word(0), threads, INT32(0)])
-        with alone:
-            builder.call(worker, [job.word(0)])
-    _call(builder, "PyEval_RestoreThread", thread_state)
-    builder.ret(_call(builder, "PyBool_FromLong", builder.load(job.word(_IRREGULAR))))
+            parallel = builder.inttoptr(openmp.scalar(), _PARALLEL.as_pointer())
+            builder.call(parallel, [worker, words, threads.scalar(), INT32(0)])
+    _python(builder, "PyEval_RestoreThread", ir.VoidType(), thread_state)
+    builder.ret(builder.load(words))
 
 
-def _store_address(job: Job, argument: ir.Value, index: int) -> None:
-    builder = job.builder
-    thing = builder.load(argument)
-
-    def member(offset: int) -> ir.Value:
-        return builder.load(builder.inttoptr(builder.add(thing, INT64(offset)), _WORDS))
-
-    # An object's header ends with its type, and in a NumPy array the data's address comes next.
-    header = object.__basicsize__
-    is_array = builder.icmp_unsigned("==", member(header - 8), INT64(id(np.ndarray)))
-    with builder.if_else(is_array) as (array, other):
+def _store_address(builder: ir.IRBuilder, item: ir.Value, view: ir.Value, word: ir.Value) -> None:
+    is_array = _python(builder, "PyObject_CheckBuffer", INT32, item)
+    with builder.if_else(builder.icmp_signed("!=", is_array, INT32(0))) as (array, number):
         with array:
-            builder.store(member(header), job.word(index))
-        with other:
-            if index == _TEAM:
-                builder.store(builder.ptrtoint(job.word(_OWN_TEAM), INT64), job.word(index))
-            else:
-                builder.store(_tensor_address(builder, argument), job.word(index))
+            failed = _python(builder, "PyObject_GetBuffer", INT32, item, view, INT32(_WITH_STRIDES))
+            with builder.if_then(builder.icmp_signed("!=", failed, INT32(0)), likely=False):
+                builder.ret(INT64(0))  # ctypes raises the exception that is set.
+            builder.store(builder.load(view), word)  # The tuple keeps the array alive.
+            _python(builder, "PyBuffer_Release", ir.VoidType(), view)
+        with number:
+            builder.store(_python(builder, "PyLong_AsVoidPtr", INT64, item), word)
 
 
-def _tensor_address(builder: ir.IRBuilder, argument: ir.Value) -> ir.Value:
-    name, arguments = INT64(id(_DATA_PTR)), builder.ptrtoint(argument, INT64)
-    number = _call(builder, "PyObject_VectorcallMethod", name, arguments, INT64(1), INT64(0))
-    with builder.if_then(builder.icmp_unsigned("==", number, INT64(0)), likely=False):
-        builder.ret(number)  # It raised.
-    address = _call(builder, "PyLong_AsVoidPtr", number)
-    _call(builder, "Py_DecRef", number)
-    return address
-
-
-def _call(builder: ir.IRBuilder, name: str, *arguments: ir.Value) -> ir.Value:
-    """Call Python's C API. Every argument and result here is one word."""
+def _python(builder: ir.IRBuilder, name: str, result: ir.Type, *arguments: ir.Value) -> ir.Value:
+    """Call a function of Python's stable C API."""
     address = ctypes.cast(ctypes.pythonapi[name], ctypes.c_void_p).value
-    signature = ir.FunctionType(INT64, [INT64] * len(arguments))
+    signature = ir.FunctionType(result, [each.type for each in arguments])
     return builder.call(builder.inttoptr(INT64(address), signature.as_pointer()), arguments)
-
-
-class _MethodDefinition(ctypes.Structure):
-    _fields_ = (
-        ("name", ctypes.c_char_p),
-        ("function", ctypes.c_void_p),
-        ("flags", ctypes.c_int),
-        ("doc", ctypes.c_char_p),
-    )
-
-
-def as_builtin(address: int) -> Callable[..., Any]:
-    definition = _MethodDefinition(b"kernel", address, 0x80, None)  # METH_FASTCALL
-    signature = ctypes.PYFUNCTYPE(
-        ctypes.py_object, ctypes.c_void_p, ctypes.py_object, ctypes.c_void_p
-    )
-    # As the function's `self`, the definition lives as long as the function does.
-    return signature(("PyCFunction_NewEx", ctypes.pythonapi))(
-        ctypes.byref(definition), definition, None
-    )

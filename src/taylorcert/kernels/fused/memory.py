@@ -1,4 +1,4 @@
-"""Loading SIMD values from flat arrays, and storing them. Every float is a double in between."""
+"""Loading SIMD values from flat arrays, and storing them. A 16-bit float loads as a float32."""
 
 from llvmlite import ir
 
@@ -10,6 +10,7 @@ from taylorcert.kernels.fused.simd import (
     INT32,
     INT64,
     Value,
+    of_lanes,
     where,
 )
 
@@ -37,13 +38,11 @@ class Memory:
         space.align = _CACHE_LINE
         return cls(builder, space, dtype)
 
-    def aligned(self, offset: Value) -> "Memory":
-        """The memory from the first whole cache line after `offset`."""
+    def aligned(self, offset: Value, dtype: str) -> "Memory":
+        """The memory from the first whole cache line after `offset`, as another type."""
         address = offset.like(self.builder.ptrtoint(self._address(offset, 1), INT64))
         line = (address + (_CACHE_LINE - 1)) & -_CACHE_LINE
-        return Memory(
-            self.builder, self.builder.inttoptr(line.scalar(), self.pointer.type), self.dtype
-        )
+        return Memory(self.builder, self.builder.inttoptr(line.scalar(), self.pointer.type), dtype)
 
     def load_raw(self, offset: Value, lanes: int) -> Value:
         return offset.like(self.builder.load(self._address(offset, lanes), align=1))
@@ -52,23 +51,36 @@ class Memory:
         self.builder.store(value.ir, self._address(offset, value.lanes), align=1)
 
     def load(self, offset: Value, lanes: int) -> Value:
-        raw = self.load_raw(offset, lanes)
+        return self._decoded(self.load_raw(offset, lanes))
+
+    def gather_raw(self, offsets: Value) -> Value:
+        addresses = (self._element_at(offsets.scalar(lane)) for lane in range(offsets.lanes))
+        return of_lanes(self.builder, [self.builder.load(each, align=1) for each in addresses])
+
+    def gather(self, offsets: Value) -> Value:
+        return self._decoded(self.gather_raw(offsets))
+
+    def _decoded(self, raw: Value) -> Value:
         if self.dtype == "bool":
-            return ~raw.equals(0)
+            return ~(raw == 0)
         if self.dtype == "bfloat16":
-            raw = (raw.cast("zext", INT32) << 16).cast("bitcast", FLOAT)
-        return raw if self.dtype == "int64" else raw.cast("fpext", DOUBLE)
+            return (raw.cast("zext", INT32) << 16).cast("bitcast", FLOAT)
+        return raw.cast("fpext", FLOAT) if self.dtype == "float16" else raw
 
     def store(self, offset: Value, value: Value) -> None:
         # Through float32, 16-bit results are within 0.5002 ulp, and rounding stays monotone.
-        if self.dtype != "float64":
+        if self.dtype == "bool":
+            value = value.cast("zext", INT8)
+        elif self.dtype == "float64":
+            value = value.widened()
+        else:
             value = value.cast("fptrunc", FLOAT)
         if self.dtype == "float16":
             value = value.cast("fptrunc", self.element)
         if self.dtype == "bfloat16":
             bits = value.cast("bitcast", INT32)
             to_even = (bits + 0x7FFF + ((bits >> 16) & 1)) >> 16
-            value = where(value.equals(value), to_even, 0x7FC0).cast("trunc", INT16)
+            value = where(value == value, to_even, 0x7FC0).cast("trunc", INT16)
         self.store_raw(offset, value)
 
     def prefetch(self, offset: Value, to_write: bool) -> None:
@@ -78,6 +90,9 @@ class Memory:
         hint = self.builder.module.declare_intrinsic("llvm.prefetch", [address.type], signature)
         self.builder.call(hint, [address, INT32(int(to_write)), INT32(3), INT32(1)])
 
+    def _element_at(self, offset: ir.Value) -> ir.Value:
+        return self.builder.gep(self.pointer, [offset])
+
     def _address(self, offset: Value, lanes: int) -> ir.Value:
-        address = self.builder.gep(self.pointer, [offset.scalar()])
-        return self.builder.bitcast(address, ir.VectorType(self.element, lanes).as_pointer())
+        vector = ir.VectorType(self.element, lanes)
+        return self.builder.bitcast(self._element_at(offset.scalar()), vector.as_pointer())

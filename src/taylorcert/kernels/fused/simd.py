@@ -4,12 +4,12 @@ A kernel is ordinary Python that runs once, at compile time. So constants fold, 
 unroll, and `arithmetic` runs here unchanged. LLVM maps the vectors onto whatever the CPU has.
 """
 
+import struct
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils
 
 DOUBLE, FLOAT, BOOL = ir.DoubleType(), ir.FloatType(), ir.IntType(1)
 INT8, INT16, INT32, INT64 = (ir.IntType(bits) for bits in (8, 16, 32, 64))
@@ -19,11 +19,11 @@ Operand = Any  # A Value, or a Python number.
 
 def _arithmetic(on_floats: str, on_integers: str, reflected: bool = False) -> Any:
     def operate(self: "Value", other: Operand) -> "Value":
-        if on_floats == "fmul" and isinstance(other, float) and other == 1.0:
-            return self
-        a, b = align(other, self) if reflected else align(self, other)
+        a, b = align(other, self.widened()) if reflected else align(self.widened(), other)
         if a.element != DOUBLE:
             return a.like(getattr(a.builder, on_integers)(a.ir, b.ir))
+        if isinstance(self, Strict) or isinstance(other, Strict):
+            return Strict(a.builder, getattr(a.builder, on_floats)(a.ir, b.ir))
         # Fusing a multiply with an add is the only liberty that the compiler may take.
         return a.like(getattr(a.builder, on_floats)(a.ir, b.ir, flags=("contract",)))
 
@@ -40,7 +40,11 @@ def _comparison(symbol: str) -> Any:
 
 
 class Value:
-    """A vector of doubles, integers or booleans. One lane broadcasts against many."""
+    """A vector of floats, integers or booleans. One lane broadcasts against many.
+
+    Arithmetic on floats is always in float64. Until then a float32 stays narrow, so that it is
+    compared and selected twice as fast.
+    """
 
     def __init__(self, builder: ir.IRBuilder, value: ir.Value) -> None:
         if not isinstance(value.type, ir.VectorType):
@@ -56,7 +60,7 @@ class Value:
     __and__, __or__ = _arithmetic("", "and_"), _arithmetic("", "or_")
     __lshift__, __rshift__ = _arithmetic("", "shl"), _arithmetic("", "lshr")
     # Each is false for NaN.
-    __lt__, __le__, __gt__, __ge__, equals = map(_comparison, ("<", "<=", ">", ">=", "=="))
+    __lt__, __le__, __gt__, __ge__, __eq__ = map(_comparison, ("<", "<=", ">", ">=", "=="))
 
     def __neg__(self) -> "Value":
         return self.like(self.builder.fneg(self.ir))
@@ -67,6 +71,9 @@ class Value:
     def __bool__(self) -> bool:
         raise TypeError("a SIMD value is not known at compile time: use where() or when()")
 
+    def widened(self) -> "Value":
+        return self.cast("fpext", DOUBLE) if self.element == FLOAT else self
+
     def like(self, value: ir.Value) -> "Value":
         return Value(self.builder, value)
 
@@ -76,8 +83,8 @@ class Value:
     def filled(self, number: float) -> "Value":
         return self.vector([number] * self.lanes, self.element)
 
-    def scalar(self) -> ir.Value:
-        return self.builder.extract_element(self.ir, INT32(0))
+    def scalar(self, lane: int = 0) -> ir.Value:
+        return self.builder.extract_element(self.ir, INT32(lane))
 
     def cast(self, instruction: str, element: ir.Type) -> "Value":
         target = ir.VectorType(element, self.lanes)
@@ -104,15 +111,38 @@ class Value:
         return combine(*self.halves(neutral)).fold(combine, neutral)
 
     def any(self) -> "Value":
-        return ~self.like(self.builder.bitcast(self.ir, ir.IntType(self.lanes))).equals(0)
+        return ~(self.like(self.builder.bitcast(self.ir, ir.IntType(self.lanes))) == 0)
+
+
+class Strict(Value):
+    """A value on which every operation is rounded, as a compensated sum needs."""
 
 
 def align(*operands: Operand, lanes: int = 1) -> list[Value]:
-    """The operands as Values of one width."""
+    """The operands as Values of one width and type."""
+    if not all(map(_fits_float32, operands)):
+        operands = tuple(each.widened() if isinstance(each, Value) else each for each in operands)
     values = [each for each in operands if isinstance(each, Value)]
     lanes = max(lanes, *(value.lanes for value in values))
-    aligned = [each if isinstance(each, Value) else values[0].filled(each) for each in operands]
-    return [each if each.lanes == lanes else each.shuffled([0] * lanes) for each in aligned]
+    return [
+        (each if each.lanes == lanes else each.shuffled([0] * lanes))
+        if isinstance(each, Value)
+        else values[0].vector([each] * lanes, values[0].element)
+        for each in operands
+    ]
+
+
+def _fits_float32(operand: Operand) -> bool:
+    if isinstance(operand, Value):
+        return operand.element == FLOAT
+    return operand == struct.unpack("f", struct.pack("f", operand))[0]
+
+
+def of_lanes(builder: ir.IRBuilder, scalars: list[ir.Value]) -> Value:
+    vector = ir.VectorType(scalars[0].type, len(scalars))(None)
+    for lane, scalar in enumerate(scalars):
+        vector = builder.insert_element(vector, scalar, INT32(lane))
+    return Value(builder, vector)
 
 
 def joined(parts: list[Value]) -> Value:
@@ -140,12 +170,16 @@ def minimum(a: Value, b: Value) -> Value:
 
 
 class Variable:
-    """A value that a loop or a branch may change."""
+    """A value that a loop or a branch may change. A `lasting` one is a constant set only once."""
 
-    def __init__(self, initial: Value) -> None:
+    def __init__(self, initial: Value, lasting: bool = False) -> None:
         self._initial = initial
-        self._slot = cgutils.alloca_once(initial.builder, initial.ir.type)
-        self.value = initial
+        with initial.builder.goto_entry_block():
+            self._slot = initial.builder.alloca(initial.ir.type)
+            if lasting:
+                self.value = initial
+        if not lasting:
+            self.value = initial
 
     @property
     def value(self) -> Value:

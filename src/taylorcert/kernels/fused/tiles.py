@@ -1,34 +1,42 @@
-"""A tile of an array, so that each kernel is written once for every layout.
+"""Rows as a tile of memory, so that a kernel emits machine code for any layout.
 
-A tile is one row, or one row to each lane. A length that is no multiple of
-the lanes ends with a vector that overlaps the one before it, so nothing reads past an array.
+A tile is one row, or one row to each lane. A length that is no multiple of the lanes ends with a
+vector that overlaps the one before it, so nothing reads past an array.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple
 
-from taylorcert.kernels.arithmetic import two_sum
+from taylorcert.kernels.fused import cpu, elementary, simd
 from taylorcert.kernels.fused.memory import Memory
+from taylorcert.kernels.fused.reductions import Reduction
 from taylorcert.kernels.fused.simd import (
     DOUBLE,
+    FLOAT,
     INT64,
     Value,
     Variable,
+    align,
     counting,
-    maximum,
-    minimum,
     when,
     where,
 )
-from taylorcert.kernels.fused.variant import Variant
+from taylorcert.kernels.fused.variant import MOST_PARTIALS, Variant
+from taylorcert.kernels.jobs import BY_CLASS, SINGLE
+from taylorcert.kernels.rows import ACCURATE_SUM, MAX, SUM, Pass, Rows
+
+# n!·f_n ≥ 1, so below this total no probability underflows, and a gradient has room to spare.
+LARGEST_TOTAL = 2.0**800
 
 
-class Step(NamedTuple):
-    """One vector of a tile."""
+class Vector(NamedTuple):
+    """A step: consecutive lanes from `offset`, or with `label` one entry of each row."""
 
     offset: Value
     first_class: Value
     fresh: Value | None = None  # In an overlapping vector, the lanes not yet seen.
+    label: Value | None = None
 
 
 class Place(NamedTuple):
@@ -38,129 +46,179 @@ class Place(NamedTuple):
     classes: Value
     stride: Value  # From one class to the next.
     row: Value  # The number of its first row.
+    segment: Value | None = None
 
 
-class Tile:
-    def __init__(
-        self, variant: Variant, arrays: dict[str, Memory], place: Place, irregular: Variable
-    ) -> None:
-        self.form, self.arrays, self.dtype = variant.form, arrays, arrays["x"].dtype
-        self.lanes = variant.layout.lanes
-        self.across = variant.layout.kind in ("across", "short")  # Each lane has its own row.
-        self.full = self.dtype == "float64"  # No spare precision.
-        self._start, self._classes, self._inner, self._row = place
-        self._irregular = irregular
+class Shared(NamedTuple):
+    """What all the tiles of a thread have in common."""
 
-    def steps(self) -> Iterator[Step]:
-        """Emit a loop over the tile. The caller's loop body is emitted once for each yield."""
-        zero = self._start.filled(0)
-        if self.across:
-            with counting(zero, self._classes) as k:
-                yield Step(self._start + k * self._inner, k)
-        else:
-            last, spare = self._classes - self.lanes, self._classes % self.lanes
-            with counting(zero, last + 1, self.lanes) as k:
-                yield Step(self._start + k, k)
-            with when(spare > 0):
-                yield Step(self._start + last, last, self._lane_numbers() >= self.lanes - spare)
+    variant: Variant
+    numbers: dict[str, Value]
+    pass_number: Value  # The only pass that a split kernel makes in this launch.
+    irregular: Variable
 
-    def step_holding(self, label: Value) -> Step:
-        """In a tile of one row, a vector with this class in it. In bounds even for a bad label."""
-        first = maximum(minimum(label, self._classes - self.lanes), label.filled(0))
-        return Step(self._start + first, first)
 
-    def load(self, name: str, step: Step) -> Value:
-        return self.arrays[name].load(step.offset, self.lanes)
+class Tile(Rows):
+    xp, bits, regular, exp_boost = simd, 64, True, elementary.EXP_BOOST
 
-    def store(self, name: str, step: Step, value: Value) -> None:
-        self.arrays[name].store(step.offset, value)
-        if not self.across:  # Passes alternate, so each fetches for the next to keep memory busy.
-            self.arrays["x"].prefetch(step.offset + self._classes, to_write=False)
+    def __init__(self, shared: Shared, arrays: dict[str, Memory], place: Place) -> None:
+        self._shared, self._arrays, self._place = shared, arrays, place
+        super().__init__(shared.variant.job)
+        self.classes = place.classes
+        self.spare = arrays["x"].dtype != "float64"
+        self._lanes = shared.variant.layout.lanes
+        self._across = shared.variant.layout.kind in ("across", "short")  # A row to each lane.
+        self._row_lanes = self._lanes if self._across else 1
+        self.passes = self._slots_taken = self._partials_taken = 0
 
-    def load_by_class(self, name: str, step: Step) -> Value:
-        return self.arrays[name].load(step.first_class, 1 if self.across else self.lanes)
+    def has(self, name: str) -> bool:
+        return name in self._arrays
+
+    def option(self, name: str) -> Value:
+        value = self._shared.numbers[name]
+        # Without AVX-512, widening the answer of a float32 comparison costs more than it saves.
+        narrow = name == "mask_below" and self.spare and cpu.has_avx512()
+        return value.cast("fptrunc", FLOAT) if narrow else value
+
+    def load(self, name: str, step: Vector) -> Value:
+        memory = self._arrays[name]
+        if step.label is not None:
+            return memory.gather(step.label if name in BY_CLASS else step.offset)
+        if name in BY_CLASS:
+            return memory.load(step.first_class, 1 if self._across else self._lanes)
+        return memory.load(step.offset, self._lanes)
 
     def load_by_row(self, name: str) -> Value:
-        return self.arrays[name].load(self._row, self.lanes if self.across else 1)
+        if name in SINGLE:
+            return self._arrays[name].load(self._place.row.filled(0), 1)
+        return self._arrays[name].load(self._place.row, self._row_lanes)
 
     def store_by_row(self, name: str, value: Value) -> None:
-        self.arrays[name].store(self._row, value)
+        self._arrays[name].store(self._place.row, *align(value, lanes=self._row_lanes))
 
-    def number(self, name: str) -> Value:
-        """An argument that is an array of one element."""
-        return self.arrays[name].load(self._start.filled(0), 1)
+    def step_at(self, label: Value) -> Vector:
+        offsets = self._place.start + label * self._place.stride + self._numbered(self._row_lanes)
+        return Vector(offsets, label, label=label)
 
-    def is_class(self, step: Step, label: Value) -> Value:
-        if self.across:
-            return label.equals(step.first_class)
-        return self._lane_numbers().equals(label - step.first_class)
+    def is_class(self, step: Vector, label: Value) -> Value:
+        if self._across or step.label is not None:
+            return label == step.first_class
+        return self._numbered(self._lanes) == label - step.first_class
 
-    def remembering(
-        self, compute: Callable[[Step], Value]
-    ) -> tuple[Callable[[Step], Value], Callable[[Step], Value]]:
-        """`compute` for a first pass, and a cheaper way to the same value for later ones."""
-        scratch = self.arrays.get("scratch")
+    def reduce(self, terms: Callable[[Vector], Sequence[Value]], *ways: str) -> list[Value]:
+        ways = tuple(SUM if way == ACCURATE_SUM and self.spare else way for way in ways)
+        with self._this_pass():
+            running = [Reduction(way, self._zeros(way, self._lanes)) for way in ways]
+            for step in self._steps():
+                for each, term in zip(running, terms(step), strict=True):
+                    each.add(term, step.fresh)
+                if self.has("out") and not self._across and not self._is_split():
+                    self._arrays["out"].prefetch(step.offset, to_write=True)
+            results = [each.result(along_lanes=not self._across) for each in running]
+            if not self._is_split():
+                return results
+            firsts = [self._store_partial(each) for each in results]
+        return [self._combined(first, way) for first, way in zip(firsts, ways, strict=True)]
 
-        def slot(step: Step) -> Value:
-            if self.across:
-                return step.first_class * self.lanes
-            # An overlapping vector gets a whole slot: a load that spans two stores would stall.
-            return step.first_class if step.fresh is None else self._classes & -self.lanes
+    def store(self, result: Pass) -> None:
+        with self._this_pass():
+            for step in self._steps():
+                self._arrays["out"].store(step.offset, result(step))
+                if not self._across:  # Passes alternate, so each fetches for the next.
+                    self._arrays["x"].prefetch(step.offset + self.classes, to_write=False)
 
-        def first(step: Step) -> Value:
-            value = compute(step)
-            if scratch:
-                scratch.store(slot(step), value)
-            if "out" in self.arrays and not self.across:
-                self.arrays["out"].prefetch(step.offset, to_write=True)
+    def remembered(self, compute: Pass, costly: bool = False) -> Pass:
+        kept: list[tuple[int, int]] = []  # The pass that fills its slot, and the slot.
+
+        def keep(step: Vector) -> Value:
+            if step.label is None and not kept and self._slots_taken < self._shared.variant.slots:
+                kept.append((self.passes, self._slots_taken))
+                self._slots_taken += 1
+            if step.label is not None or not kept:
+                return compute(step)
+            (filling, slot), scratch = kept[0], self._arrays["scratch"]
+            offset = self._shared.numbers["slot_size"] * slot + self._offset_in_slot(step)
+            if filling < self.passes:
+                return scratch.load(offset, self._lanes)
+            scratch.store(offset, value := compute(step))
             return value
 
-        def again(step: Step) -> Value:
-            return scratch.load(slot(step), self.lanes) if scratch else compute(step)
+        return super().remembered(keep if costly else compute)
 
-        return first, again
+    def checked_total(self, total: Value) -> Value:
+        irregular = ~(total < LARGEST_TOTAL)
+        self.store_by_row("irregular", irregular)
+        self._shared.irregular.value |= irregular.any()
+        if self.has("totals"):
+            self.store_by_row("totals", total)
+        return total
 
-    def variable(self, initial: float) -> Variable:
-        return Variable(self._start.vector([initial] * self.lanes, DOUBLE))
+    def as_number(self, condition: Value) -> Value:
+        return where(condition, 1.0, 0.0)
 
-    def largest(self, of: Callable[[Step], Value]) -> Value:
-        peak = self.variable(-float("inf"))
-        for step in self.steps():
-            peak.value = maximum(of(step), peak.value)
-        return peak.value if self.across else peak.value.fold(maximum, -float("inf"))
+    def exp(self, x: Value, correction: Value | None = None) -> Value:
+        return elementary.boosted_exp(x, not self.spare, correction)
 
-    def report(self, irregular: Value) -> None:
-        """Tell the caller that some row needs the portable kernels."""
-        self._irregular.value |= irregular.any()
+    def log(self, x: Value) -> Value:
+        return elementary.log(x, not self.spare)
 
-    def _lane_numbers(self) -> Value:
-        return self._start.vector(range(self.lanes), INT64)
+    def root(self, count: Value, order: int) -> Value:
+        # Most rows have as many unmasked entries as the one before.
+        known, root = (Variable(count.filled(0.0), lasting=True) for _ in range(2))
+        with when((~(count == known.value)).any()):
+            power = elementary.boosted_exp(elementary.log(count, True) / order, True)
+            known.value, root.value = count, where(count == 0.0, 0.0, power / self.exp_boost)
+        return root.value
 
-
-class Sum:
-    """A sum along the rows of a tile; compensated for float64, which has no wider type."""
-
-    def __init__(self, tile: Tile, compensated: bool = False) -> None:
-        self._along_lanes = not tile.across
-        self._sum = tile.variable(-0.0)  # Adding -0 changes nothing, so the compiler can drop it.
-        self._error = tile.variable(-0.0) if compensated and tile.full else None
-
-    def add(self, step: Step, term: Value) -> None:
-        if step.fresh is not None:
-            term = where(step.fresh, term, 0.0)
-        if self._error is None:
-            self._sum.value += term
+    def _steps(self) -> Iterator[Vector]:
+        """Emit a loop over the tile. The caller's loop body is emitted once for each yield."""
+        start, classes, stride = self._place[:3]
+        if self._across:
+            with counting(start.filled(0), classes) as k:
+                yield Vector(start + k * stride, k)
         else:
-            self._sum.value, error = two_sum(self._sum.value, term)
-            self._error.value += error
+            last, left_over = classes - self._lanes, classes % self._lanes
+            with counting(start.filled(0), last + 1, self._lanes) as k:
+                yield Vector(start + k, k)
+            with when(left_over > 0):
+                fresh = self._numbered(self._lanes) >= self._lanes - left_over
+                yield Vector(start + last, last, fresh)
+        self.passes += 1
 
-    def result(self) -> Value:
-        total = self._sum.value
-        if self._error is None:
-            return total.fold(Value.__add__, -0.0) if self._along_lanes else total
-        error = self._error.value
-        while self._along_lanes and total.lanes > 1:
-            total, new_error = two_sum(*total.halves(-0.0))
-            low, high = error.halves(-0.0)
-            error = low + high + new_error
-        return total + error
+    def _offset_in_slot(self, step: Vector) -> Value:
+        if self._across:
+            return step.first_class * self._lanes
+        # An overlapping vector gets a place of its own: a load that spans two stores would stall.
+        return step.first_class if step.fresh is None else self.classes & -self._lanes
+
+    def _zeros(self, way: str, lanes: int) -> Value:
+        # Of narrow logits the largest is narrow too, unless a margin has been taken from one.
+        narrow = way == MAX and self.spare and not self.job.margin
+        return self._place.start.vector([0.0] * lanes, FLOAT if narrow else DOUBLE)
+
+    def _numbered(self, lanes: int) -> Value:
+        return self._place.start.vector(range(lanes), INT64)
+
+    def _is_split(self) -> bool:
+        return self._place.segment is not None
+
+    def _this_pass(self) -> AbstractContextManager[None]:
+        return when(self._shared.pass_number == self.passes) if self._is_split() else nullcontext()
+
+    def _store_partial(self, value: Value) -> int:
+        """Keep a segment's result, and return its number."""
+        number, self._partials_taken = self._partials_taken, self._partials_taken + 1
+        assert number < MOST_PARTIALS
+        self._arrays["partials"].store(self._partials_at(number) + self._place.segment, value)
+        return number
+
+    def _partials_at(self, number: int) -> Value:
+        return (self._place.row * MOST_PARTIALS + number) * self._shared.numbers["segments"]
+
+    def _combined(self, number: int, way: str) -> Value:
+        """The row's result. It is garbage, and unused, until the launch after its own."""
+        first = self._partials_at(number)
+        running = Reduction(way, first.vector([0.0], DOUBLE))
+        with counting(first, first + self._shared.numbers["segments"]) as index:
+            running.add(self._arrays["partials"].load(index, 1))
+        return running.result(along_lanes=False)

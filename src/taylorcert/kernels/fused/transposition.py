@@ -7,9 +7,20 @@ a whole vector with AVX-512, and 16 bytes without. So each block of lanes turns 
 
 from collections.abc import Callable
 
-from taylorcert.kernels.fused.cpu import has_avx512
+from taylorcert.kernels.fused import cpu
 from taylorcert.kernels.fused.memory import Memory
-from taylorcert.kernels.fused.simd import Value, joined
+from taylorcert.kernels.fused.simd import Value, counting, joined
+
+
+def copy_turned(
+    rows: Memory, start: Value, columns: Memory, lanes: int, classes: Value, back: bool
+) -> None:
+    """For any number of classes, an element at a time."""
+    with counting(start.filled(0), classes) as k:
+        for lane in range(lanes):
+            row, column = (rows, start + classes * lane + k), (columns, k * lanes + lane)
+            (source, here), (target, there) = (column, row) if back else (row, column)
+            target.store_raw(there, source.load_raw(here, 1))
 
 
 def to_columns(rows: Memory, start: Value, columns: Memory, lanes: int, classes: int) -> None:
@@ -35,7 +46,7 @@ def to_rows(rows: Memory, start: Value, columns: Memory, lanes: int, classes: in
 
 
 def _block(rows: Memory, lanes: int) -> int:
-    return lanes if has_avx512() else min(lanes, 16 // rows.itemsize)
+    return lanes if cpu.has_avx512() else min(lanes, 16 // rows.itemsize)
 
 
 def _repeatedly(vectors: list[Value], block: int, source: Callable[[int], int]) -> list[Value]:

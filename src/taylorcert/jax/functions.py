@@ -1,0 +1,66 @@
+"""The softmaxes and `taylor_exp` on JAX arrays."""
+
+from functools import partial
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+
+from taylorcert.jax.rows import JaxRows, run
+from taylorcert.kernels.arguments import check_where, guarded_by_integer_where, unsupported
+from taylorcert.kernels.jobs import Array, Job
+
+xp = jnp
+_FLOATS = (jnp.float32, jnp.float64, jnp.bfloat16, jnp.float16)
+
+
+def prepared(x: Array, where: Array) -> tuple[Array, Array]:
+    """x as floats, and `where` as booleans of its shape."""
+    x = as_floats(x)
+    if where is None:
+        return x, None
+    where = where if isinstance(where, jax.Array) else np.asarray(where)
+    check_where(where.dtype.kind in "biu", where.shape, x.shape)
+    if where.dtype.kind != "b":
+        x, where = guarded_by_integer_where(jnp, x, where, is_readable(where)), where != 0
+    return x, jnp.broadcast_to(where, x.shape)
+
+
+def as_floats(x: Array) -> Array:
+    if x.dtype in _FLOATS:
+        return x
+    if x.dtype.kind not in "biu":
+        raise unsupported(x.dtype)
+    return x.astype(float)
+
+
+def is_readable(x: Array) -> bool:
+    """Whether what is computed from x can be looked at now, without stalling a device."""
+    if not isinstance(x, jax.Array):
+        return True
+    return not isinstance(x + 0, jax.core.Tracer) and jax.default_backend() == "cpu"
+
+
+@partial(jax.custom_jvp, nondiff_argnums=(0,))
+def _closed_form(job: Job, x: Array, where: Array) -> Array:
+    return run(job, _named(x, where))["out"] if x.size else x
+
+
+@_closed_form.defjvp
+def _(job: Job, primals: tuple[Array, Array], tangents: tuple[Array, Any]) -> tuple[Array, Array]:
+    def gradient(upstream: Array) -> Array:
+        return JaxRows.outputs_of(job.gradient(), _named(*primals) | {"upstream": upstream})["out"]
+
+    value = _closed_form(job, *primals)
+    if not value.size:
+        return value, tangents[0]
+    # JAX wants the derivative forwards, and transposes it back for a gradient.
+    return value, jax.linear_transpose(gradient, value)(tangents[0])[0]
+
+
+compute = jax.jit(_closed_form, static_argnums=0)
+
+
+def _named(x: Array, where: Array) -> dict[str, Array]:
+    return {"x": x} if where is None else {"x": x, "where": where}

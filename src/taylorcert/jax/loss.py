@@ -1,0 +1,118 @@
+"""`taylor_cross_entropy` on JAX arrays."""
+
+from functools import partial
+
+import jax
+import jax.numpy as jnp
+from jax.custom_derivatives import SymbolicZero
+
+from taylorcert.errors import InputError
+from taylorcert.jax.functions import as_floats, is_readable
+from taylorcert.jax.rows import JaxRows
+from taylorcert.kernels.arguments import (
+    DtypeError,
+    check_labels,
+    check_targets,
+    checked_axes,
+    loss_job,
+)
+from taylorcert.kernels.jobs import MASK_BELOW, Array, Arrays, Job
+from taylorcert.kernels.loss import reduced
+
+
+def taylor_cross_entropy(
+    logits: Array,
+    labels: Array,
+    *,
+    order: int = 2,
+    axis: int = -1,
+    weight: Array = None,
+    ignore_index: int = -100,
+    reduction: str = "mean",
+    label_smoothing: float = 0.0,
+    monotone: bool = False,
+    anchor: bool = False,
+    mask_below: float = MASK_BELOW,
+    margin: float = 0.0,
+) -> Array:
+    """The cross-entropy with `taylor_softmax` in place of softmax.
+
+    To fine-tune a model that was trained with the ordinary softmax, pass `anchor=True`. Under
+    `jax.jit`, everything but `logits`, `labels` and `weight` must be static.
+
+    Parameters
+    ----------
+    logits : array
+        With the classes on `axis`.
+    labels : array
+        Class indices, with the shape of `logits` less that axis, or probabilities with its shape.
+    axis : int
+        The last by default, as is usual in JAX. torch's loss has its classes on axis 1.
+    order, weight, ignore_index, reduction, label_smoothing, monotone, anchor, mask_below, margin
+        As in `taylorcert.torch.taylor_cross_entropy`.
+
+    Returns
+    -------
+    array
+        The loss, or with `reduction="none"` that of each row.
+
+    Examples
+    --------
+    >>> round(float(taylor_cross_entropy(jnp.array([[5.0, 1.0, 0.0]]), jnp.array([0]))), 4)
+    0.1733
+    """
+    x, labels = as_floats(jnp.asarray(logits)), jnp.asarray(labels)
+    axes = checked_axes(axis, x.ndim)
+    if len(axes) != 1:
+        raise InputError("logits must have one axis of classes")
+    job = loss_job(
+        *axes, order, monotone, anchor, mask_below, ignore_index, reduction, label_smoothing, margin
+    )
+    if labels.dtype.kind in "bc":
+        raise DtypeError(f"labels must hold class indices or probabilities, not {labels.dtype}")
+    others = {"labels": labels.astype(int)} if labels.dtype.kind in "iu" else {"targets": labels}
+    if weight is not None:
+        others["weight"] = as_floats(jnp.asarray(weight))
+    check_targets(job, x.shape, labels.shape, "targets" in others, others.get("weight"))
+    if "labels" in others and is_readable(labels):
+        check_labels(job, others["labels"], x.shape[axes[0]])
+    return _loss(job, reduction, x, others)
+
+
+@partial(jax.jit, static_argnums=(0, 1))
+def _loss(job: Job, reduction: str, x: Array, others: Arrays) -> Array:
+    promoted = [x, *others.values()] if "targets" in others else [x]
+    return reduced(*_by_row(job, x, others), reduction)[0].astype(jnp.result_type(*promoted))
+
+
+def _natively(job: Job, x: Array, others: Arrays) -> tuple[Array, Array]:
+    outputs = JaxRows.outputs_of(job, {"x": x} | others)
+    return outputs["losses"], outputs["shares"]
+
+
+_by_row = jax.custom_jvp(_natively, nondiff_argnums=(0,))
+
+
+@partial(_by_row.defjvp, symbolic_zeros=True)
+def _(
+    job: Job, primals: tuple[Array, Arrays], tangents: tuple[Array, Arrays]
+) -> tuple[Array, Array]:
+    """The closed form in the logits. Targets and weights, which rarely change, are left to JAX."""
+    (x, others), (x_tangent, other_tangents) = primals, tangents
+    changing = {name: t for name, t in other_tangents.items() if not isinstance(t, SymbolicZero)}
+    values = _by_row(job, x, others)
+    change, share_change = map(jnp.zeros_like, values)
+    if changing:
+        start = {name: others[name] for name in changing}
+        _, (change, share_change) = jax.jvp(
+            lambda some: _natively(job, x, others | some), (start,), (changing,)
+        )
+    if not isinstance(x_tangent, SymbolicZero):
+
+        def gradient(upstream: Array) -> Array:
+            return JaxRows.outputs_of(job.gradient(), {"x": x, **others, "row_upstream": upstream})[
+                "out"
+            ]
+
+        change += jax.linear_transpose(gradient, values[0])(x_tangent)[0]
+    return values, (change, share_change)

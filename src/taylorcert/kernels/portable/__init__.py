@@ -1,0 +1,1 @@
+"""The kernels in array operations, for every framework, device and transformation."""
