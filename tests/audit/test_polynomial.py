@@ -1,6 +1,7 @@
 """`audit poly`, against published figures, SymPy, mpmath and Sollya."""
 
 import json
+import pickle
 import random
 import subprocess
 from decimal import Decimal
@@ -206,10 +207,6 @@ def test_a_polynomial_positive_over_the_reals_can_fail_in_floats(cli):
     assert json.loads(out)["bounds"]["max_ulp"] > 1e6
 
 
-def test_descending_coefficients_are_noticed():
-    assert "reverse" in audit.polynomial("1/6, 1/2, 1, 1", (-0.3, 0.3), approximates="exp").hint
-
-
 def test_the_command_takes_a_leading_minus_and_echoes(cli):
     status, out, _ = cli("audit", "poly", "-x^2+4", "--on", "-1", "-0.5")
     assert (status, out.splitlines()[0]) == (0, "read: p(x) = 4 - x^2")
@@ -221,6 +218,12 @@ def test_the_command_takes_a_leading_minus_and_echoes(cli):
         (["--on", 0, 1, "--max-error", "1e-3"], "what p approximates"),
         (["--on", 0, 1, "--approximates", "exp", "--max-error", "-1"], "negative"),
         (["--on", 0, 1, "--scheme", "horner"], "needs a dtype"),
+        (["--on", 0, 1, "--max-descent", 2], "needs a dtype"),
+        (["--on", 0, 1, "--dtype", "float16", "--max-descent", -1], "whole number"),
+        (["--on", 0, 1, "--descending"], "is for a list"),
+        (["--on", 0, 1, "--domain", 0, 1], "Chebyshev"),
+        (["--on", 0, 1, "--require", "seams"], "cannot require 'seams'"),
+        (["--on", 0, 1, "--require", ""], "none"),
         (["--on", 0, 3, "--reduced"], "wide"),
         (["--on", 0, "1.001", "--reduced"], "digits that the ends lack"),
         (["--on", 0, "1e20", "--approximates", "exp"], "1e15"),
@@ -243,7 +246,7 @@ def test_rounded_ends_must_settle_the_seam_wherever_it_lies():
 
 
 def test_the_worst_ulp_is_found_where_float64_cancels_too():
-    report = audit.polynomial("(x-1)^6", ("0.99", "1.01"), dtype="float32")
+    report = audit.polynomial("(x-1)^6", ("0.99", "1.01"), dtype="float32", scheme="horner")
     ulps, (point, result), ceiling = report.sweep.worst
     true = (Fraction(point) - 1) ** 6
     assert ulps == pytest.approx(float(abs(Fraction(result) - true) / FLOAT32.ulp(true)))
@@ -260,3 +263,38 @@ def test_zero_counts_only_if_it_is_in_the_interval():
 
 def test_a_negative_constant_has_a_minimum_on_the_whole_line():
     assert audit.polynomial("-3", ("-inf", "inf")).minimum.lower == -3
+
+
+def test_the_user_chooses_the_claims_that_gate(cli):
+    line = "audit", "poly", "1, 1, 1/2", "--on", -2, 0
+    assert cli(*line).status == 1
+    assert cli(*line, "--require", "monotone").status == 1
+    assert cli(*line, "--require", "none").status == 0
+    status, out, _ = cli(*line, "--require", "positive")
+    assert (status, out.splitlines()[-1]) == (0, "1 proved, 1 refuted (not required: monotone)")
+    assert json.loads(cli(*line, "--require", "positive", "--json").out)["ok"] is True
+
+
+def test_roots_too_close_to_separate_cost_a_bounded_amount_of_work(monkeypatch):
+    from taylorcert.signs import roots
+
+    steps, descartes = [], roots._descartes_signs
+    monkeypatch.setattr(roots, "_descartes_signs", lambda *a: steps.append(1) or descartes(*a))
+    found = verdicts("(x^128-2*(2^1000*x-1)^2)^2+2^-4000", (-1, 1), approximates="exp")
+    assert found["positive"] == "undecided"
+    assert len(steps) < 150
+
+
+def test_a_power_of_degree_1024():
+    report = audit.polynomial("(1+x/1024)^1024", (-1, 0), approximates="exp")
+    assert report
+    with mpmath.workdps(40):
+        true = 1 - (1 - mpmath.mpf(1) / 1024) ** 1024 * mpmath.e
+        assert mpmath.mpf(str(report.relative_error.lower)) < true
+        assert true < mpmath.mpf(str(report.relative_error.upper))
+
+
+def test_a_report_can_be_pickled_and_holds_its_extrema_as_numbers():
+    report = pickle.loads(pickle.dumps(audit.polynomial("x^3 - 2*x", (0, 2))))
+    assert report.minimum.x == Decimal("0.816496581")
+    assert report.minimum.where == "at x ≈ 0.816496581"

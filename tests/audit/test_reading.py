@@ -35,6 +35,17 @@ F2 = fmpq_poly([1, 1, fmpq(1, 2)])
         [1, Decimal(1), Fraction(1, 2)],
         np.array([1, 1, 0.5], np.float16),
         tc.taylor_polynomial(2),
+        sympy.Poly(tc.taylor_polynomial(2)),
+        "1.0f+x*(1.0f+0.5f*x)",
+        "1, 1, 0.500_000_0  # if x is small",
+        "1.000_000f32, 1_f32, 0.5",
+        "1, 1, 5·10^-1",
+        "1 + x\n  + x^2/2",
+        "[[1], [1], [0.5]]",
+        str(np.polynomial.Polynomial([1, 1, 0.5])),
+        np.poly1d([0.5, 1, 1]),
+        np.polynomial.Polynomial([2.5, 2, 0.5], domain=[0, 2]),
+        np.polynomial.Chebyshev([1.25, 1, 0.25]),
     ],
     ids=repr,
 )
@@ -58,8 +69,23 @@ def test_numbers_are_exact_and_operators_bind_as_usual(text, coefficients):
     assert read_polynomial(text) == fmpq_poly(coefficients)
 
 
+@pytest.mark.parametrize(
+    "kind", ["Polynomial", "Chebyshev", "Legendre", "Laguerre", "Hermite", "HermiteE"]
+)
+def test_numpy_series_keep_their_basis_domain_and_window(kind):
+    series = getattr(np.polynomial, kind)([1, -2, 0.5, 3, 0.25], domain=[-3, 2], window=[0.5, 2])
+    p = read_polynomial(series)
+    for x in (-3, -1, 0, 1, 5):
+        assert float(p(x)) == pytest.approx(series(x), rel=1e-12)
+
+
+def test_a_sympy_float_keeps_all_its_digits():
+    p = read_polynomial(sympy.Float(1 / 3) * sympy.Symbol("x"))
+    assert float(p[1]) == 1 / 3
+
+
 def test_horner_form_of_the_highest_degree():
-    assert read_polynomial("1 + x*(" * 256 + "1" + ")" * 256) == fmpq_poly([1] * 257)
+    assert read_polynomial("1 + x*(" * 1024 + "1" + ")" * 1024) == fmpq_poly([1] * 1025)
 
 
 @pytest.mark.parametrize(
@@ -91,7 +117,49 @@ def test_horner_form_of_the_highest_degree():
         ("(" * 1200 + "x" + ")" * 1200, "nested"),
         ("1," * 30_000, "too long"),
         ([1.0, float("inf")], "finite"),
-        (np.poly1d([1, 2]), "ascending"),
+        ({0: 1, 1: 1}, "ascending"),
+        (np.poly1d([1j, 2]), "real number"),
+        # Other languages' numbers.
+        ("(1, 1, 5f-1)", "exponent with e"),
+        ("1 + x + 5f-1*x^2", "exponent with e"),
+        ("1.0f0, 2.5f+1", "exponent with e"),
+        ("1f16, 1", "exponent with e"),
+        ("1.0d0, 5.0D-1", "exponent with e"),
+        ("1 + 3b-2*x", "exponent with e"),
+        ("1, 1.8p-3", "exponent with e"),
+        ("1_2 + x * (1_2 + x * 1.1_2 * 2^(-2))", "underscore"),
+        ("1.101_2, 1", "underscore"),
+        ("1.0_8, 0.5_8", "underscore"),
+        ("1.000, 0.125_8", "underscore"),
+        ("{1,\n1//2,\n1//6\n}", "'//'"),
+        ("1, 1.#INF", "'#'"),
+        ("1, 1, 0·5", "decimal point"),
+        ("1, 1.5 × 10-3", "10\\^"),
+        ("1.0, 1.234-100", "exponent"),
+        ("1, 0.1(6)", "ambiguous"),
+        ("1 + 0.1(6)*x", "operator is missing"),
+        # Printouts.
+        ("1.0e+03 *\n 0.0010 0.0010 0.0005", "common factor"),
+        ("1.0e+03 * 0.0010 0.0010", "common factor"),
+        ("1e3 *\n 0.001, 0.001", "common factor"),
+        ("6 6 3 / 6", "common factor"),
+        ("1e-3*[1 -2 -3]", "may start a coefficient"),
+        ("1.000 1.000-0.500", "may start a coefficient"),
+        ("[1] 1.0 1.0 0.5", "positions"),
+        ("0  1.0\n1  1.0\n2  0.5", "number the lines"),
+        ("1, 1.0\n2, 0.5", "number the lines"),
+        (str(np.poly1d([-0.5, 1, 1])), "exponents"),
+        (" 2\nx  + 1", "exponents"),
+        ("1 x x^2/2", "operator is missing"),
+        ("1\n2*x\nx^2", "operator"),
+        # Code.
+        ("{1, 1,\n#if FAST\n0.5,\n#else\n0.5, 0.1666667,\n#endif\n}", "audit exp"),
+        ("{1,\n  # ifdef FAST\n0.5,\n  # endif\n}", "audit exp"),
+        ("#define C0 1.0f\n#define C1 0.5f", "audit exp"),
+        ("y = 0.5f; y = y*x + 1; y = y*x + 1;", "audit exp"),
+        ("p = 0.5\np *= x", "audit exp"),
+        ("float f(float x) { return 1 + x; }", "audit exp"),
+        ("c0 = 1, c1 = 1", "audit exp"),
     ],
     ids=lambda value: repr(value)[:30],
 )
@@ -124,7 +192,7 @@ def test_expressions_mean_what_they_do_in_python(expression):
     )
 
 
-PIECES = [*"x019.,;+-*/^!()[]{} \nef²½", "0x", "p", "log", "inf", "pow(", "1e400"]
+PIECES = [*"x019.,;+-*/^!()[]{} \nef²½", "0x", "p", "log", "inf", "pow(", "1e400", *"_#|="]
 
 
 @settings(max_examples=400)

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from taylorcert.audit.exp_code.report import ExpReport, exp
     from taylorcert.audit.poly.bound import Bound
-    from taylorcert.audit.poly.report import PolynomialReport, polynomial
+    from taylorcert.audit.poly.checks import polynomial
+    from taylorcert.audit.poly.report import PolynomialReport
     from taylorcert.audit.softmax_code.report import SoftmaxReport, softmax
 
 # Loaded on first use, so that bounding a polynomial never imports NumPy or numba.
@@ -16,7 +17,7 @@ _HOME = {
     "PolynomialReport": "poly.report",
     "SoftmaxReport": "softmax_code.report",
     "exp": "exp_code.report",
-    "polynomial": "poly.report",
+    "polynomial": "poly.checks",
     "softmax": "softmax_code.report",
 }
 

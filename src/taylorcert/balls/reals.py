@@ -5,7 +5,7 @@ from typing import Protocol
 
 from flint import arb, fmpq, fmpq_poly
 
-from taylorcert.balls.precision import FIRST_BITS, decide, endpoints, refine, working_precision
+from taylorcert.balls.precision import decide, endpoints
 
 ACCURATE_BITS = 44  # A little over 13 digits.
 
@@ -70,24 +70,6 @@ def compare(left: Real, right: Real) -> int:
 
 def sign(value: Real) -> int:
     return compare(value, Rational(0))
-
-
-def rational_near(value: Real, is_wanted: Callable[[Rational], bool]) -> Rational:
-    """The first wanted one of ever longer decimals on both sides of a finite number."""
-
-    def attempt(bits: int) -> Rational | None:
-        with working_precision(bits):
-            centre, _ = endpoints(value.ball().mid())
-        leading = max(log2_estimate(centre) * 3 // 10, 0)
-        for digits in range(20) if bits == FIRST_BITS else [bits // 4]:
-            unit = fmpq(10) ** (leading - digits)
-            below = (centre / unit).floor() * unit
-            for x in sorted((below, below + unit), key=lambda x: abs(x - centre)):
-                if is_wanted(Rational(x)):
-                    return Rational(x)
-        return None
-
-    return refine(attempt)
 
 
 def rational_between(left: Real, right: Real) -> Rational:

@@ -29,8 +29,34 @@ from taylorcert.exact.floats import FORMATS
 )
 @click.option(
     "--scheme",
-    type=click.Choice(["horner", "horner-fma", "power-sum"], False),
-    help="How the sweep evaluates p. Default: horner.",
+    type=click.Choice(["as-written", "horner", "horner-fma", "power-sum"], False),
+    help="How the sweep evaluates p. Default: an expression as written, a list by horner.",
+)
+@click.option(
+    "--max-descent", type=int, default=0, metavar="N", help="Allow the sweep steps down of N ulp."
+)
+@click.option("--descending", is_flag=True, help="The list starts with the highest power.")
+@click.option(
+    "--basis",
+    type=click.Choice(["monomial", "chebyshev"], False),
+    default="monomial",
+    help="What the list's entries multiply.",
+)
+@click.option(
+    "--domain",
+    nargs=2,
+    metavar="A B",
+    help="What a Chebyshev series maps to [-1, 1]. Default: --on.",
+)
+@click.option(
+    "--insist",
+    is_flag=True,
+    help="Take the list as stated, though another reading fits far better.",
+)
+@click.option(
+    "--require",
+    metavar="LIST",
+    help="The claims that decide the exit status, as in positive,seams, or none. Default: all.",
 )
 @json_option
 def command(as_json: bool, **options: Any) -> None:
@@ -47,7 +73,7 @@ def command(as_json: bool, **options: Any) -> None:
       taylorcert audit poly '1 + x + x^2/2!' \\
         --on -ln2/2 ln2/2 --approximates exp
     """
-    from taylorcert.audit.poly.report import polynomial
+    from taylorcert.audit.poly.checks import polynomial
 
     with progress_bar("Sweeping") as progress:
         report = polynomial(**options, progress=progress)

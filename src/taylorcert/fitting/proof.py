@@ -6,7 +6,8 @@ from fractions import Fraction
 
 from flint import fmpq
 
-from taylorcert.audit.poly.report import PolynomialReport, polynomial
+from taylorcert.audit.poly.checks import polynomial
+from taylorcert.audit.poly.report import PolynomialReport
 from taylorcert.balls.notation import exact_text
 from taylorcert.claims import Claim, Verdict
 from taylorcert.fitting.lower_bound import lower_bound
@@ -26,6 +27,7 @@ def prove(search: Search, values: Sequence[float], limit: fmpq | None = None) ->
         coefficients,
         (str(request.interval.low), str(request.interval.high)),
         approximates=request.target.name,
+        insist=True,
         reduced=SEAMS in request.constraints,
         max_error=None if limit is None or request.absolute else str(limit),
     )

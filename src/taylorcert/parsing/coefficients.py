@@ -3,16 +3,18 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
-from flint import fmpq, fmpq_poly, fmpz
+from flint import fmpq, fmpq_poly
 
-from taylorcert.balls.reals import height
-from taylorcert.errors import InputError
+from taylorcert.errors import InputError, quoted
+from taylorcert.parsing.bases import from_numpy, in_basis
 from taylorcert.parsing.constants import read_constant
-from taylorcert.parsing.expansion import MAX_DEGREE, check_size, expand
-from taylorcert.parsing.expression import BRACKETS, Vocabulary, depths, parse
-from taylorcert.parsing.tokens import Token, plain_text, tokenize
+from taylorcert.parsing.expansion import MAX_DEGREE, checked, expand
+from taylorcert.parsing.expression import Vocabulary, parse
+from taylorcert.parsing.lists import split_list
+from taylorcert.parsing.tokens import AUDIT_THE_CODE, Token, plain_text, tokenize
+from taylorcert.parsing.tree import Node
 
 _VOCABULARY = Vocabulary(
     "write the variable as x, powers with ^, and constants in digits", variables=tuple("xXrtuyzps")
@@ -22,41 +24,58 @@ _VOCABULARY = Vocabulary(
 _DECLARATION = re.compile(r"[a-z_][\w\s:<>,;&\[\]]*(?:\(\w\)\s*)?=(?!=)|return\b|lambda \w:", re.I)
 _ARRAY_CALL = re.compile(r"(?:(?:np|numpy|jnp|torch)\.)?(?:array|asarray|tensor)(\(.*\))", re.S)
 _FORMS = "write ascending coefficients, as in '1, 1, 1/2', or an expression, as in '1 + x + x^2/2'"
-_SEPARATOR_NAMES = {",": "commas", ";": "semicolons", " ": "spaces"}
+_STATEMENTS = re.compile(r"=|;\s*[a-z_]|\b(?:return|for|while|if|float|double|def)\b", re.I)
+# Printed on two lines, exponents stand above the rest and would be read as terms or factors.
+_RAISED_EXPONENTS = re.compile(r"(?:(?:[2-9]|\d\d+)[ \t]*)+\n(?!\s*[+-]\s)")
+_LOST_EXPONENT = re.compile(r"\*\s*10-\d")
+
+
+class Given(NamedTuple):
+    """A polynomial, and the form in which it came."""
+
+    polynomial: fmpq_poly
+    entries: Sequence[fmpq] | None = None  # Of a bare list, which says nothing of order or basis.
+    tree: Node | None = None  # Of an expression, which says how to evaluate it.
 
 
 def read_polynomial(source: Any) -> fmpq_poly:
-    """The exact polynomial in a text, a SymPy expression, or ascending coefficients.
+    """The exact polynomial in a text, an object of SymPy or NumPy, or ascending coefficients.
 
     >>> read_polynomial("{1, 0x1p-1f, 1/6,}") == read_polynomial("1 + x/2 + x²/3!")
     True
     """
-    if isinstance(source, str) or hasattr(source, "as_expr"):
-        return _parse(str(source.as_expr() if hasattr(source, "as_expr") else source))
+    return read_given(source).polynomial
+
+
+def read_given(source: Any) -> Given:
+    if isinstance(source, str):
+        return _parse(source)
+    if isinstance(source, fmpq_poly):
+        return Given(checked(source))
+    if hasattr(source, "as_expr"):
+        from taylorcert.parsing.from_sympy import sympy_text
+
+        # SymPy reorders terms, so its expressions no longer say how they were written.
+        return Given(expand(_expression(plain_text(sympy_text(source)))))
+    if (series := from_numpy(source)) is not None:
+        return Given(series)
     if getattr(source, "ndim", None) == 1 and hasattr(source, "tolist"):
         source = source[: MAX_DEGREE + 2].tolist()
-    # Not just any iterable: numpy.poly1d descends, and a Chebyshev series has another basis.
     if not isinstance(source, Sequence | Iterator) or isinstance(source, bytes | bytearray):
         raise InputError(
             "a polynomial is text or a flat sequence of ascending coefficients, "
             f"not a value of type {type(source).__name__}"
         )
-    return _assemble([read_constant(each) for each in islice(source, MAX_DEGREE + 2)])
+    return _listed([read_constant(each) for each in islice(source, MAX_DEGREE + 2)])
 
 
-def _assemble(coefficients: list[fmpq]) -> fmpq_poly:
-    if not coefficients:
+def _listed(entries: list[fmpq]) -> Given:
+    if not entries:
         raise InputError(f"no polynomial given: {_FORMS}")
-    denominator = fmpz(1)
-    for coefficient in coefficients:
-        denominator = denominator.lcm(coefficient.q)
-        check_size(len(coefficients) - 1, denominator.bit_length())
-    p = fmpq_poly(coefficients)
-    check_size(p.degree(), height(p))
-    return p
+    return Given(in_basis(entries), entries)
 
 
-def _parse(text: str) -> fmpq_poly:
+def _parse(text: str) -> Given:
     plain = plain_text(text).removesuffix(";")
     if "..." in plain:
         raise InputError("'...' leaves terms out: write them all")
@@ -66,73 +85,42 @@ def _parse(text: str) -> fmpq_poly:
         if "dtype" in plain:
             raise InputError("give the list alone, and its format by an f suffix or as the dtype")
         plain = call[1]
+    if _STATEMENTS.search(plain):
+        raise InputError(f"cannot read statements: {AUDIT_THE_CODE}")
+    if lost := _LOST_EXPONENT.search(plain):
+        raise InputError(f"{quoted(lost[0])} is ambiguous: write 10^-, or spaces around the minus")
     tokens = tokenize(plain)
     if any(token.kind == "name" and token.text not in _VOCABULARY.functions for token in tokens):
-        tree = parse(tokens, _VOCABULARY)
-        if len(tree.variables) > 1:
-            raise InputError(
-                f"there are two variables, {' and '.join(sorted(tree.variables)[:2])}: use one"
-            )
-        return expand(tree)
-    return _assemble([expand(parse(each, _VOCABULARY))[0] for each in _entries(_unwrapped(tokens))])
+        tree = _expression(plain)
+        return Given(expand(tree), tree=tree)
+    return _listed([expand(parse(entry, _VOCABULARY))[0] for entry in split_list(tokens)])
 
 
-def _unwrapped(tokens: list[Token]) -> list[Token]:
-    """The tokens without the brackets around the whole list: up to three, as in ({{...}})."""
-    for _ in range(3):
-        closed = tokens and BRACKETS.get(tokens[0].text) == tokens[-1].text
-        if closed and all(depths(tokens)[1:]):
-            tokens = tokens[1:-1]
-    return tokens
+def _expression(plain: str) -> Node:
+    if _RAISED_EXPONENTS.match(plain):
+        raise InputError("the first line is ambiguous: it may hold exponents. Write powers with ^")
+    tokens = tokenize(plain)
+    tree = parse(tokens, _VOCABULARY)
+    _check_products(tokens)
+    if len(tree.variables) > 1:
+        first, second, *_ = sorted(tree.variables)
+        raise InputError(f"there are two variables, {first} and {second}: use one")
+    return tree
 
 
-def _entries(tokens: list[Token]) -> list[list[Token]]:
-    """Split a list at its separators, and refuse it where it could be split in another way."""
-    entries: list[list[Token]] = [[]]
-    separators: set[str] = set()
-    loose_sign = signed_entry = False
-    for token, following, depth in zip(tokens, [*tokens[1:], None], depths(tokens), strict=False):
-        if depth == 0 and token.text in (",", ";"):
-            if not entries[-1]:
-                raise InputError("a coefficient is missing before a separator: write 0 for none")
-            separators.add(token.text)
-            entries.append([])
+def _check_products(tokens: list[Token]) -> None:
+    """Refuse factors without a * that may be terms without a +, or digits as in 0.1(6)."""
+    for i, (before, token) in enumerate(pairwise(tokens)):
+        is_variable = before.text in _VOCABULARY.variables
+        if not (before.kind == "number" or before.text == ")" or is_variable):
             continue
-        if depth == 0 and token.space and entries[-1] and _ends_value(entries[-1][-1]):
-            is_sign = token.text in ("+", "-")
-            if is_sign and (following is None or following.space):
-                loose_sign = True
-            elif is_sign or token.kind != "sign" or token.text in BRACKETS:
-                signed_entry |= is_sign
-                separators.add("\n" if "\n" in token.space else " ")
-                entries.append([])
-        entries[-1].append(token)
-    punctuated = bool(separators & {",", ";"})
-    if signed_entry if punctuated else loose_sign:
-        raise InputError(
-            "a + or - is ambiguous: it may start a coefficient or join two numbers. "
-            "Put a comma after every coefficient"
+        starts_value = token.kind == "name" or token.text == "("
+        is_digits = (
+            token.text == "(" and tokens[i + 2].kind == "number" and tokens[i + 3].text == ")"
         )
-    _check_separators(tokens, separators)
-    return entries if entries[-1] else entries[:-1]
-
-
-def _ends_value(token: Token) -> bool:
-    return token.kind == "number" or token.text in ("!", *BRACKETS.values())
-
-
-def _check_separators(tokens: list[Token], separators: set[str]) -> None:
-    mixed = [name for separator, name in _SEPARATOR_NAMES.items() if separator in separators]
-    if len(mixed) > 1:
-        raise InputError(
-            f"the list is ambiguous, as it mixes {mixed[0]} and {mixed[1]}: "
-            "use one separator, and decimal points rather than decimal commas"
-        )
-    commas = [following for token, following in pairwise(tokens) if token.text == ","]
-    tight = any(not each.space and each.kind == "number" for each in commas)
-    spaced = "\n" in separators or any(each.space and "\n" not in each.space for each in commas)
-    if tight and spaced and not any("." in token.text for token in tokens):
-        raise InputError(
-            "the list is ambiguous, as some commas may be decimal commas: "
-            "write decimal points, or a space after every comma"
-        )
+        if (
+            (starts_value and "\n" in token.space)
+            or (is_variable and token.kind == "name")
+            or is_digits
+        ):
+            raise InputError(f"an operator is missing after {quoted(before.text)}: write + or *")

@@ -28,16 +28,19 @@ def check_size(degree: int, bits: int) -> None:
         )
 
 
+def checked(p: fmpq_poly) -> fmpq_poly:
+    check_size(p.degree(), height(p))
+    return p
+
+
 def expand(tree: Node, log: Callable[[fmpq_poly], fmpq_poly] | None = None) -> fmpq_poly:
     """The polynomial in the expression's one variable. `log` gives a meaning to logarithms."""
     work = 0
 
     def visit(node: Node, values: list[fmpq_poly]) -> fmpq_poly:
         nonlocal work
-        value = log(*values) if log and node.op == "log" else apply(node, values)
-        bits = height(value)
-        check_size(value.degree(), bits)
-        work += bits * value.length()
+        value = checked(log(*values) if log and node.op == "log" else apply(node, values))
+        work += height(value) * value.length()
         if work > _MAX_WORK:
             raise TooLarge("the expression has too many large terms: give its coefficients")
         return value

@@ -72,10 +72,9 @@ class Problem:
     def _scope(self) -> list[str]:
         """What the conditions leave unsaid."""
         bound = {name for each in self.conditions for name in each.variables}
-        words = [f"all {name}" for name in sorted(self.variables - bound)]
-        if self.parity is None:
-            return words
-        return [f"{PARITIES[self.parity]} n", *(each for each in words if each != "all n")]
+        parity = [] if self.parity is None else [f"{PARITIES[self.parity]} n"]
+        unbound = self.variables - bound - {"n" for _ in parity}
+        return [*(f"all {name}" for name in sorted(unbound)), *parity]
 
 
 def read_problem(claim: str, conditions: str | None = None) -> Problem:
@@ -106,20 +105,20 @@ def _read_conditions(plain: str) -> tuple[tuple[Comparison, ...], int | None]:
         name, opening, low, high, closing = found.groups()
         return f"{low} <{'=' * (opening == '[')} {name} <{'=' * (closing == ']')} {high}"
 
+    if any(map(_is_bare_name, _parts(plain))):
+        raise InputError("a name by itself, as in 'x, n > 0', is ambiguous: bound each in turn")
     parities = {PARITIES.index(before or after) for before, after in _PARITY.findall(plain)}
     if len(parities) > 1:
         raise InputError("nothing meets them, as n is both even and odd")
     plain = _MEMBERSHIP.sub(as_chain, _FILLER.sub("", _PARITY.sub("n", plain)))
     # What is left of "even n" or "all x" says nothing more.
-    parts = [part for part in _parts(plain) if [each.text for each in part] not in (["n"], ["x"])]
-    _refuse_shared_bounds(plain)
+    parts = [part for part in _parts(plain) if not _is_bare_name(part)]
     conditions = tuple(each for part in parts for each in _chain(part, is_claim=False))
     return conditions, min(parities, default=None)
 
 
-def _refuse_shared_bounds(plain: str) -> None:
-    if re.search(r"\bx\s*,\s*n\s*[<>]|[<>]=?\s*[xn]\s*,\s*[xn]\s*$|^\s*n\s*,\s*x\s*[<>]", plain):
-        raise InputError("a bound on two names at once is ambiguous: bound each by itself")
+def _is_bare_name(part: list[Token]) -> bool:
+    return [each.text for each in part] in (["n"], ["x"])
 
 
 def _parts(plain: str) -> list[list[Token]]:

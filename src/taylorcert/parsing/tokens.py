@@ -14,6 +14,10 @@ MAX_LENGTH = 50_000
 MAX_DIGITS = 2_000
 MAX_EXPONENT = 10_000
 
+AUDIT_THE_CODE = (
+    "give the polynomial alone, or run `taylorcert audit exp FILE.c:FUNCTION` on the code"
+)
+
 _SUFFIXES = {"f": FLOAT32, "f16": FLOAT16, "f32": FLOAT32, "f64": FLOAT64}
 _SIGNS = str.maketrans(
     dict.fromkeys("−–‐‑‒", "-")
@@ -25,8 +29,21 @@ _SIGNS = str.maketrans(
 _SPELLINGS = {"**": "^", "==": "="}
 _SUPERSCRIPT = re.compile("[⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 _VULGAR_FRACTION = re.compile(r"(?:\d\s?)?[¼-¾⅐-⅞]")
+_RAISED_POINT = re.compile(r"(?<![\w.^])[0-9]+[·⋅](?!10[\^⁰¹²³⁴-⁹⁻]|[0-9][\^!²³⁴-⁹⁻])[0-9]+")
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|(?://|#)[^\n]*|\\\n", re.DOTALL)
 _FLOOR_DIVISION = re.compile(r"[\w)!][ \t]*//[ \t]*[\d(]")
+_TIGHT_COMMENT = re.compile(r"[\d.](?://\d|#)")  # Julia's 1//6, and 1.#INF.
+_DIRECTIVE = re.compile(
+    r"""(?: \# | ^[ \t]*\#[ \t]+(?!if[ ]\w+[ ]\w) )  # But not the remark "# if x is small".
+        (?: define | undef | include | pragma | if | ifn?def | elif\w* | else | endif )\b""",
+    re.MULTILINE | re.VERBOSE,
+)
+# Underscores group thousands. Elsewhere they give a base or a kind: 1.1_2, 0.5_8, 0.125_8.
+_GROUPED = re.compile(
+    r"(?:\d*|\d{1,3}(?:_\d{3})+)(?:\.(?:\d*|(?!\d{3}_(?:[248]|1[06])$)(?:\d{3}_)+\d{1,3}))?"
+)
+# What follows a number directly, where some language takes that for an exponent.
+_FOREIGN_EXPONENT = re.compile(r"(?:(?<=[\d.]f)[+-]\d+(?![\d.ef])|[fdqbp][+-]?\d)", re.I)
 _LITERAL = re.compile(
     r"""(?: 0x (?P<hex>[\da-f]+\.?[\da-f]* | \.[\da-f]+) (?:p(?P<twos>[+-]?\d+))?
           | (?P<decimal>\d+(?:_\d+)*(?:\.(?:\d+(?:_\d+)*)?)? | \.\d+) (?:e(?P<tens>[+-]?\d+))? )
@@ -55,6 +72,10 @@ def plain_text(text: str, has_comments: bool = True) -> str:
     """
     if len(text) > MAX_LENGTH:
         raise InputError(f"the text is too long: the limit is {MAX_LENGTH:,} characters")
+    if point := _RAISED_POINT.search(text):
+        raise InputError(
+            f"{quoted(point[0])} is ambiguous: write a decimal point, or * to multiply"
+        )
     text = text.translate(_SIGNS)
     if has_comments:
         text = _without_comments(text)
@@ -68,9 +89,20 @@ def plain_text(text: str, has_comments: bool = True) -> str:
 
 
 def _without_comments(text: str) -> str:
-    if "{" not in text and _FLOOR_DIVISION.search(text):
+    if ("{" not in text and _FLOOR_DIVISION.search(text)) or "//" in _tight_comment(text):
         raise InputError("'//' is ambiguous here: write / to divide, or # to start a comment")
+    if _tight_comment(text):
+        raise InputError("'#' is ambiguous directly after a digit: put a space before a comment")
+    if directive := _DIRECTIVE.search(text):
+        raise InputError(f"cannot follow {quoted(directive[0].strip())}: {AUDIT_THE_CODE}")
     return _COMMENT.sub(_blank, text)
+
+
+def _tight_comment(text: str) -> str:
+    """What starts a comment so close to a digit that it may be none."""
+    comments = _COMMENT.finditer(text)
+    found = (_TIGHT_COMMENT.match(text, each.start() - 1) for each in comments if each.start())
+    return next((each[0] for each in found if each), "")
 
 
 def _blank(comment: re.Match[str]) -> str:
@@ -90,6 +122,11 @@ def tokenize(plain: str) -> list[Token]:
     tokens = []
     for match in _TOKEN.finditer(plain.rstrip()):
         if match["number"]:
+            if foreign := _FOREIGN_EXPONENT.match(plain, match.end()):
+                raise InputError(
+                    f"{quoted(match['number'] + foreign[0])} is ambiguous: write an exponent with "
+                    "e, as in 5e-1, and put spaces around a + or -"
+                )
             tokens.append(Token("number", match["number"], match["space"]))
         elif match["name"]:
             tokens.append(Token("name", match["name"], match["space"]))
@@ -125,6 +162,13 @@ def read_literal(text: str) -> tuple[fmpq, FloatFormat | None]:
             f"{quoted(text)} is ambiguous: write a decimal point, not a decimal comma, "
             "and no thousands separators or leading zeros"
         )
+    if not _GROUPED.fullmatch(match["decimal"] or ""):
+        raise InputError(
+            f"{quoted(text)} is ambiguous: an underscore may only group thousands. "
+            "Write the number in base 10, without it"
+        )
+    if match["suffix"] and not match["hex"] and re.fullmatch(r"\d+f\d+", text, re.I):
+        raise InputError(f"{quoted(text)} is ambiguous: write an exponent with e, or add a point")
     whole, _, fraction = (match["hex"] or match["decimal"]).replace("_", "").partition(".")
     if match["hex"]:
         value = int(whole + fraction, 16) * fmpq(2) ** (exponent - 4 * len(fraction))

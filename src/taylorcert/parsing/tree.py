@@ -19,7 +19,7 @@ class Node:
 
     op: str
     args: tuple["Node", ...] = ()
-    value: fmpq | None = None
+    value: fmpq = None  # Of a number.
     variables: frozenset[str] = field(init=False)
 
     def __post_init__(self) -> None:

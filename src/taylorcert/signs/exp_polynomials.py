@@ -4,7 +4,7 @@ By Lindemann's theorem, e^x is transcendental at every algebraic x but 0. So if 
 alone, its zeros other than 0 are transcendental, and coprime P and Q share no zero but 0.
 """
 
-from functools import cached_property
+from functools import cached_property, reduce
 
 from flint import arb, arb_poly, ctx, fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly
 
@@ -78,7 +78,7 @@ class ExpPolynomial:
         """A polynomial in x, and coprime factors with their multiplicities. The function isn't 0.
 
         Their product is the function, but for a power of E. Each factor has two terms or more,
-        and its zeros other than 0 are simple and transcendental.
+        coprime whole coefficients, and zeros that other than 0 are simple and transcendental.
         """
         terms = self.terms
         if len(terms) == 1:
@@ -88,6 +88,10 @@ class ExpPolynomial:
             content = content.gcd(p)
         rest = self.poly / (lift(content) * E ** min(terms))
         if len(terms) == 2:  # A·E^k + B with coprime A and B has no repeated factor.
-            return content, [(ExpPolynomial(rest, self.rate), 1)]
-        constant, parts = rest.factor_squarefree()
+            constant = reduce(fmpq.gcd, rest.coeffs()) * (
+                1 if rest.leading_coefficient() > 0 else -1
+            )
+            parts = [(rest / constant, 1)]
+        else:
+            constant, parts = rest.factor_squarefree()
         return content * constant, [(ExpPolynomial(part, self.rate), int(k)) for part, k in parts]

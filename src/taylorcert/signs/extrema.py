@@ -47,7 +47,7 @@ def stationary_points(
     if p.degree() <= 0:
         return [], []
     common = p.gcd(p.derivative())
-    slope, rest = p.derivative() // common, p // common
+    slope, rest = p.derivative() / common, p / common
     if divisor is None or divisor.is_natural:
         turns = distinct_roots(slope if divisor is None else slope - rest, interval)
     else:

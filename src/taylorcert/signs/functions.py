@@ -5,6 +5,7 @@ from functools import cached_property
 
 from flint import arb, arb_poly, ctx, fmpq, fmpq_poly
 
+from taylorcert.balls.effort import spend
 from taylorcert.balls.intervals import End
 from taylorcert.balls.reals import Computed, Rational, Real, sign
 from taylorcert.errors import InputError, quoted
@@ -24,7 +25,7 @@ class Polynomial:
     def is_rational(self) -> bool:
         return bool(self.logs.is_zero())
 
-    @property
+    @cached_property
     def degree(self) -> int:
         return int(max(self.rational.degree(), self.logs.degree()))
 
@@ -41,6 +42,7 @@ class Polynomial:
         return self._balls
 
     def __call__(self, x: arb) -> arb:
+        spend((self.degree + 32) * ctx.prec**2 // 64)
         return self.balls()(x)
 
     def slope(self, x: arb) -> arb:

@@ -10,13 +10,11 @@ from math import prod
 from flint import fmpq_poly
 
 from taylorcert.balls.intervals import Interval
-from taylorcert.balls.reals import Rational, Real
+from taylorcert.balls.reals import Real
 from taylorcert.signs.exp_polynomials import RING, ExpPolynomial, lift
-from taylorcert.signs.extrema import ascending
 from taylorcert.signs.roots import distinct_roots
-from taylorcert.signs.tables import Signs, rolle_signs, zeros
+from taylorcert.signs.tables import Signs, rolle_signs, with_zero, zeros
 
-_ZERO = Rational(0)
 _SHORT_WAY = 2  # Up to this degree, plain derivatives make a proof that is easier to read.
 
 
@@ -32,6 +30,7 @@ class Rung:
     power: int
     divisor: fmpq_poly
     slope: ExpPolynomial
+    algebraic: fmpq_poly  # Its roots are the turns that are not zeros of the rung below.
     turns: list[Real]
     signs: Signs
 
@@ -51,13 +50,16 @@ def climb(function: ExpPolynomial, interval: Interval) -> list[Rung]:
         radical = prod((factor.poly for factor, _ in factors), start=RING.constant(1))
         below = ExpPolynomial(radical, function.rate) if factors else None
 
-    has_zero = _ZERO in interval and 0 not in (interval.low.exact, interval.high.exact)
     rungs: list[Rung] = []
     for above, power, divisor, slope, algebraic in reversed(steps):
         # One list is algebraic and the other transcendental, so 0 is all that they can share.
         found = distinct_roots(algebraic, interval) + (zeros(rungs[-1].signs) if rungs else [])
-        turns = ascending([x for x in found if x.exact != 0] + [_ZERO] * has_zero)
-        rungs.append(Rung(above, power, divisor, slope, turns, rolle_signs(above, turns, interval)))
+        turns = with_zero(found, interval)
+        rungs.append(
+            Rung(
+                above, power, divisor, slope, algebraic, turns, rolle_signs(above, turns, interval)
+            )
+        )
     return rungs
 
 

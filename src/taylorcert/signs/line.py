@@ -50,18 +50,20 @@ class Line:
         return self.derivation(poly).signs
 
     def derivation(self, poly: fmpq_mpoly) -> Derivation:
-        for known in self.derivations:
-            if known.function.poly == poly:
-                return known
+        for each in self.derivations:
+            if each.function.poly == poly:
+                return each
         function = ExpPolynomial(poly, self.rate)
         content, factors = function.factors()
         content_signs = polynomial_signs(content, self.interval)
         if irrational := [x for x in zeros(content_signs) if x.exact is None]:
-            radical = lift(content // content.gcd(content.derivative()))
+            radical = lift(content / content.gcd(content.derivative()))
             self._sources |= dict.fromkeys(irrational, radical)
         tables, ladders = [content_signs], []
         for factor, multiplicity in factors:
-            rungs = climb(factor, self.interval)
+            known = (rungs for each in self.derivations for rungs, _ in each.ladders)
+            same = [rungs for rungs in known if rungs[-1].function.poly == factor.poly]
+            rungs = same[0] if same else climb(factor, self.interval)
             self._sources |= dict.fromkeys(zeros(rungs[-1].signs), factor.poly)
             tables.append(rungs[-1].signs if multiplicity % 2 else rungs[-1].signs.map(abs))
             ladders.append((rungs, multiplicity))

@@ -93,10 +93,10 @@ def distinct_roots(p: fmpq_poly, interval: Interval) -> list[Real]:
     """
     if p.degree() <= 0:
         return []
-    p = p // p.gcd(p.derivative())
+    p /= p.gcd(p.derivative())
     for end in (interval.low.exact, interval.high.exact):
         if end is not None and p(end) == 0:
-            p //= fmpq_poly([-end, 1])
+            p /= fmpq_poly([-end, 1])
     return simple_roots(Polynomial(p), interval)
 
 

@@ -9,14 +9,18 @@ from typing import Protocol
 
 from flint import arb, ctx, fmpq_poly
 
+from taylorcert.balls.effort import Undecided
 from taylorcert.balls.intervals import End, Interval, is_infinite
 from taylorcert.balls.precision import decide
-from taylorcert.balls.reals import Real, ball_sign, rational_between, sign
+from taylorcert.balls.reals import Rational, Real, ball_sign, rational_between, sign
+from taylorcert.signs.extrema import ascending
 from taylorcert.signs.functions import Polynomial
 from taylorcert.signs.partition import Cell, Partition
 from taylorcert.signs.roots import Root, distinct_roots
 
 Signs = Partition[int]
+
+_ZERO = Rational(0)
 
 
 class Analytic(Protocol):
@@ -39,8 +43,10 @@ def sign_at(function: Analytic, x: Real) -> int:
     return sign(function.at(x))
 
 
-def polynomial_signs(p: fmpq_poly, interval: Interval) -> Signs:
-    """The sign of p all over the interval.
+def polynomial_signs(
+    p: fmpq_poly, interval: Interval, roots: Sequence[Real] | None = None
+) -> Signs:
+    """The sign of p all over the interval. Its `distinct_roots` may be passed, if they are known.
 
     >>> from taylorcert.balls.intervals import WHOLE_LINE
     >>> [sign for _, sign in polynomial_signs(fmpq_poly([0, 0, -2, 1]), WHOLE_LINE)]
@@ -49,7 +55,11 @@ def polynomial_signs(p: fmpq_poly, interval: Interval) -> Signs:
     function = Polynomial(p)
     if p.degree() <= 0 or interval.is_point:
         return Partition.constant(sign_at(function, interval.low), interval)
-    points = [interval.low, *distinct_roots(p, interval), interval.high]
+    points = [
+        interval.low,
+        *(distinct_roots(p, interval) if roots is None else roots),
+        interval.high,
+    ]
     values = [0] * (2 * len(points) - 1)
     values[0], values[-1] = sign_at(function, interval.low), sign_at(function, interval.high)
     for i in range(1, len(values), 2):
@@ -83,6 +93,15 @@ def rolle_signs(function: Analytic, turns: Sequence[Real], interval: Interval) -
     return Partition(points, values).simplified()
 
 
+def with_zero(points: Sequence[Real], interval: Interval) -> list[Real]:
+    """Distinct inner points in ascending order, with 0 among them if it lies inside.
+
+    0 is the one algebraic point where e^x is algebraic. As a node, a zero there is met exactly.
+    """
+    is_inside = _ZERO in interval and 0 not in (interval.low.exact, interval.high.exact)
+    return ascending([x for x in points if x.exact != 0] + [_ZERO] * is_inside)
+
+
 def zeros(signs: Signs) -> list[Real]:
     """The inner points of a table of signs."""
     return list(signs.points[1:-1])
@@ -97,10 +116,15 @@ def simplest_point(cells: Sequence[Cell]) -> tuple[Cell, Real]:
             return True, not isinstance(x, End), 0, False
         return False, False, len(str(abs(x.exact))), bool(x.exact < 0)
 
-    # A stretch can be too short to write a point of, so short exact points save looking.
     points = [(cell, cell.low) for cell in cells if cell.is_point]
-    short = [each for each in points if length(each) <= (False, False, 8, True)]
-    return min(short or [(cell, cell.sample()) for cell in cells], key=length)
+    if not any(length(each) <= (False, False, 8, True) for each in points):
+        for cell in cells:
+            try:
+                points += [] if cell.is_point else [(cell, cell.sample())]
+            except Undecided:  # The stretch is too short to write a point of.
+                if not points:
+                    raise
+    return min(points, key=length)
 
 
 def _zero_between(function: Analytic, low: Real, high: Real, sign_on_left: int) -> Root:

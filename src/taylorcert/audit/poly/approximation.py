@@ -1,33 +1,28 @@
 """How far a polynomial is from e^x or 2^x. No search: the extremes lie at isolated roots."""
 
-from collections.abc import Callable
 from decimal import Decimal
 from functools import cached_property
-from itertools import chain, count, pairwise
 
-from flint import arb, fmpq, fmpq_poly
+from flint import fmpq, fmpq_poly
 
 from taylorcert.audit.poly.bound import DIGITS, position
-from taylorcert.audit.poly.refutation import Refutation
-from taylorcert.balls.intervals import End, Interval, is_infinite
+from taylorcert.audit.poly.refutation import Refutation, once
+from taylorcert.balls.intervals import Interval
 from taylorcert.balls.notation import exact_text, point_text, rounded_text
-from taylorcert.balls.precision import decide, decimal_bounds
+from taylorcert.balls.precision import decimal_bounds
 from taylorcert.balls.reals import (
     Computed,
     Rational,
     Real,
     accurately,
-    ball_sign,
     compare,
-    rational_between,
-    rational_near,
     sign,
 )
 from taylorcert.errors import InputError
+from taylorcert.signs.difference import Difference
 from taylorcert.signs.extrema import (
     Candidate,
     Extremum,
-    ascending,
     greatest,
     least,
     maximum,
@@ -35,7 +30,7 @@ from taylorcert.signs.extrema import (
     unbounded,
 )
 from taylorcert.signs.functions import Exponential, Polynomial
-from taylorcert.signs.roots import Root
+from taylorcert.signs.tables import simplest_point, zeros
 
 MAX_END = 10**15  # Past this, the exponent of e^x no longer fits in a Decimal.
 
@@ -49,6 +44,7 @@ class Approximation:
         for end in self._ends:
             if compare(end, Rational(MAX_END)) > 0 or compare(end, Rational(-MAX_END)) < 0:
                 raise InputError("error bounds need ends within ±1e15: write inf or -inf beyond")
+        self._stationary = once(lambda: stationary_points(p, target, interval))
         # Towards -inf the exponential vanishes faster than any polynomial but 0.
         self._ratio_is_unbounded = bool(interval.low.infinite) and not p.is_zero()
 
@@ -74,19 +70,19 @@ class Approximation:
         return decimal_bounds(accurately(spread), DIGITS)[1]
 
     def refute_max_error(self, limit: fmpq) -> Refutation | None:
-        def exceeds(ratio: Real) -> bool:
-            return (
-                compare(ratio, Rational(1 + limit)) > 0 or compare(ratio, Rational(1 - limit)) < 0
+        """p must stay between (1 - limit) and (1 + limit) times the target."""
+        p, (turns, touches) = self._p.rational, self._stationary()
+        cells = [
+            cell
+            for side in (1, -1)
+            for cell, sign in Difference.of(p, 1 + side * limit, self._target).signs(
+                turns + touches, self._interval
             )
-
-        if self._ratio_is_unbounded:
-            suspects: list[Real] = [self._interval.low]
-        else:
-            suspects = [x for x, ratio in self._ratios if exceeds(ratio)]
-        if not suspects:
+            if sign == side
+        ]
+        if not cells:
             return None
-        suspect = min(suspects, key=lambda x: (is_infinite(x), x.exact is None))
-        x = self._point_near(suspect, lambda x: x in self._interval and exceeds(self._ratio(x)))
+        _, x = simplest_point(cells)
         error = rounded_text(_distance(self._ratio(x), Rational(1)))
         detail = f"the error is above {exact_text(limit)} at {position(x)}"
         return Refutation(detail, {"x": point_text(x), "relative error": error})
@@ -109,7 +105,7 @@ class Approximation:
     @cached_property
     def _ratios(self) -> list[Candidate]:
         """p/target at every point where it can be extreme, unless it is unbounded."""
-        turns, touches = stationary_points(self._p.rational, self._target, self._interval)
+        turns, touches = self._stationary()
         vanishing = touches + [
             end for end in (self._interval.high, self._interval.low) if end.infinite
         ]
@@ -125,55 +121,10 @@ class Approximation:
         return Computed(lambda: top.ball() * self._target(-x.ball()))
 
     def _parallel_points(self) -> list[Real]:
-        """The points inside the interval where p and the target have the same slope.
-
-        There p′/target equals the rate. That quotient is strictly monotone between its stationary
-        points, which are roots of a polynomial, so each such stretch holds at most one solution.
-        """
-        if self._p.degree <= 0 or self._interval.is_point:
-            return []
-        slope, target = self._p.derivative, self._target
-        turns, touches = stationary_points(slope.rational, target, self._interval)
-        cuts = turns + touches
-        # 0 is the one algebraic point where the slopes can be equal. As a cut it is met exactly.
-        zero = Rational(0)
-        if zero in self._interval and all(x.exact != 0 for x in cuts + self._ends):
-            cuts.append(zero)
-
-        def gap(x: arb) -> arb:
-            return slope(x) - target.rate() * target(x)
-
-        def gap_slope(x: arb) -> arb:
-            return slope.derivative(x) - target.rate() ** 2 * target(x)
-
-        def side(x: Real) -> tuple[Real, int, arb]:
-            """The gap's sign at x, and an exact ball with no zero of the gap between it and x."""
-            exact = slope.at(x).exact
-            vanishes = target.is_natural and exact is not None and exact == target.at(x).exact
-
-            def attempt() -> tuple[Real, int, arb] | None:
-                found = 0 if vanishes else ball_sign(gap(x.ball()))
-                return None if found is None else (x, found, x.ball().mid())
-
-            return decide(attempt)
-
-        sides = [side(x) for x in (self._interval.low, *ascending(cuts), self._interval.high)]
-        return [x for x, found, _ in sides[1:-1] if found == 0] + [
-            Root(gap, gap_slope, low, high, left)
-            for (_, left, low), (_, right, high) in pairwise(sides)
-            if left * right < 0
-        ]
-
-    def _point_near(self, goal: Real, is_wanted: Callable[[Real], bool]) -> Real:
-        """A wanted point that can be written down, as simple as may be."""
-        if is_infinite(goal):
-            start = rational_between(self._interval.low, self._interval.high)
-            outward = -1 if goal is self._interval.low else 1
-            powers = (Rational(outward * fmpq(10) ** k) for k in count())
-            return next(filter(is_wanted, chain([start], powers)))
-        if isinstance(goal, End) or (goal.exact is not None and goal.exact.height_bits() < 64):
-            return goal
-        return rational_near(goal, is_wanted)
+        """The points inside the interval where p and the target have the same slope."""
+        p = self._p.rational
+        turns, touches = stationary_points(p.derivative(), self._target, self._interval)
+        return zeros(Difference.of_slopes(p, self._target).signs(turns + touches, self._interval))
 
 
 def _distance(left: Real, right: Real) -> Real:

@@ -1,16 +1,14 @@
 """The shape of a polynomial on an interval: `positive`, `monotone` and the minimum."""
 
 from contextlib import suppress
-from functools import cached_property
-from itertools import pairwise
 
 from flint import fmpq_poly
 
 from taylorcert.audit.poly.bound import position
-from taylorcert.audit.poly.refutation import Refutation
+from taylorcert.audit.poly.refutation import Refutation, once
 from taylorcert.balls.effort import Undecided
 from taylorcert.balls.intervals import Interval
-from taylorcert.balls.notation import equation, exact_text, point_text, rounded_text, value_text
+from taylorcert.balls.notation import equation, point_text, rounded_text, value_text
 from taylorcert.balls.reals import Rational, Real, rational_between, sign
 from taylorcert.signs.extrema import (
     Candidate,
@@ -21,7 +19,9 @@ from taylorcert.signs.extrema import (
     unbounded,
 )
 from taylorcert.signs.functions import Polynomial
+from taylorcert.signs.partition import Partition
 from taylorcert.signs.roots import as_rational, distinct_roots
+from taylorcert.signs.tables import polynomial_signs, simplest_point
 
 
 class Shape:
@@ -31,38 +31,38 @@ class Shape:
         self._p, self._interval = p, interval
         self._function = Polynomial(p)
         self._finite_ends = [end for end in (interval.low, interval.high) if not end.infinite]
-
-    @cached_property
-    def _stationary(self) -> tuple[list[Real], list[Real]]:
-        return stationary_points(self._p, None, self._interval)
+        self._stationary = once(lambda: stationary_points(p, None, interval))
 
     def refute_positive(self) -> Refutation | None:
         # A glance first: it is quick, and works even where roots are too close to separate.
-        if found := self._find_sign(-1, []):
-            return found
-        roots = distinct_roots(self._p, self._interval)
-        if found := (roots and self._find_sign(-1, roots)) or self._find_sign(0, []):
-            return found
+        glance = [cell.sample() for cell, _ in Partition.constant(0, self._interval)]
+        if negative := [x for x in glance if sign(self._function.at(x)) < 0]:
+            return self._negative(
+                min(negative, key=lambda x: (x.exact is None, len(point_text(x))))
+            )
+        signs = polynomial_signs(self._p, self._interval)
+        if cells := signs.where(lambda sign: sign < 0):
+            return self._negative(simplest_point(cells)[1])
+        roots = [as_rational(cell.sample(), self._p) for cell in signs.where(lambda sign: not sign)]
+        if exact := [point_text(x) for x in roots if x.exact is not None]:
+            return Refutation(f"p touches zero at x = {exact[0]}", {"x": exact[0], "p(x)": "0"})
         if not roots:
             return None
-        for root in (as_rational(each, self._p) for each in roots):
-            if root.exact is not None:
-                text = exact_text(root.exact)
-                return Refutation(f"p touches zero at x = {text}", {"x": text, "p(x)": "0"})
+        if self._p.is_zero():
+            return Refutation("p is zero", {"x": point_text(roots[0]), "p(x)": "0"})
         detail = "p touches zero at an irrational root, shown rounded"
         return Refutation(detail, {"x": rounded_text(roots[0]), "p(x)": "0"})
 
     def refute_monotone(self) -> Refutation | None:
-        turns, touches = self._stationary
+        turns, touches = self._stationary()
         slope = self._p.derivative()
-        falls = [
-            each for each in self._stretches(ascending(turns + touches)) if slope(each[1].exact) < 0
-        ]
+        signs = polynomial_signs(slope, self._interval, ascending(turns + touches))
+        falls = [cell for cell in signs.where(lambda sign: sign < 0) if not cell.is_point]
         if not falls:
             return None
-        left, first, right = min(falls, key=lambda each: len(point_text(each[1])))
-        second = rational_between(first, right)
-        start, stop = (position(as_rational(x, slope)) for x in (left, right))
+        cell, first = simplest_point(falls)
+        second = rational_between(first, cell.high)
+        start, stop = (position(as_rational(x, slope)) for x in cell)
         change = Rational(self._p(second.exact) - self._p(first.exact))
         return Refutation(
             f"p falls from {start} to {stop}{self._comeback()}",
@@ -74,34 +74,17 @@ class Shape:
         )
 
     def minimum(self) -> Extremum:
-        p = self._p
         for end in (self._interval.low, self._interval.high):
-            if p.degree() > 0 and p.leading_coefficient() * end.infinite ** p.degree() < 0:
+            if end.infinite and self._p.degree() > 0 > self._function.sign_towards(end.infinite):
                 return unbounded(end, -1)
-        turns, touches = self._stationary
-        points = self._finite_ends + turns
+        turns, touches = self._stationary()
         candidates = [Candidate(x, Rational(0)) for x in touches]
-        candidates += [Candidate(x, self._function.at(x)) for x in points]
-        return maximum(candidates or [Candidate(Rational(0), Rational(p[0]))], sign=-1)
+        candidates += [Candidate(x, self._function.at(x)) for x in self._finite_ends + turns]
+        return maximum(candidates or [Candidate(Rational(0), Rational(self._p[0]))], sign=-1)
 
-    def _find_sign(self, wanted: int, cuts: list[Real]) -> Refutation | None:
-        """Look for a negative or zero value at the ends and between the cuts."""
-        samples = [x for _, x, _ in self._stretches(cuts)] + self._finite_ends
-        found = [x for x in samples if sign(self._function.at(x)) == wanted]
-        if not found:
-            return None
-        x = min(found, key=lambda x: (x.exact is None, len(point_text(x))))
-        return Refutation(
-            f"p is {'negative' if wanted else 'zero'} at x = {point_text(x)}",
-            {"x": point_text(x), "p(x)": value_text(self._function.at(x))},
-        )
-
-    def _stretches(self, cuts: list[Real]) -> list[tuple[Real, Rational, Real]]:
-        """(start, a point inside, stop) for each open piece that the cuts leave."""
-        if self._interval.is_point:
-            return []
-        points = [self._interval.low, *cuts, self._interval.high]
-        return [(left, rational_between(left, right), right) for left, right in pairwise(points)]
+    def _negative(self, x: Real) -> Refutation:
+        example = {"x": point_text(x), "p(x)": value_text(self._function.at(x))}
+        return Refutation(f"p is negative at x = {point_text(x)}", example)
 
     def _comeback(self) -> str:
         """Where a lower logit gets the very weight of the highest one, if that happens."""

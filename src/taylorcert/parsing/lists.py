@@ -1,0 +1,129 @@
+"""Splitting a pasted list into its entries. What could be split in another way is refused."""
+
+from itertools import pairwise
+
+from taylorcert.errors import InputError, quoted
+from taylorcert.parsing.expression import BRACKETS, depths
+from taylorcert.parsing.tokens import Token
+
+_SEPARATOR_NAMES = {",": "commas", ";": "semicolons", " ": "spaces"}
+_ADD_COMMAS = "Put a comma after every coefficient"
+
+
+def split_list(tokens: list[Token]) -> list[list[Token]]:
+    """The tokens of each entry."""
+    tokens = _unwrapped(tokens)
+    entries, separators = _entries(tokens)
+    _check_separators(tokens, separators)
+    _check_labels(entries)
+    for entry in entries:
+        _check_entry(entry, is_punctuated=bool(separators & {",", ";"}), is_alone=len(entries) == 1)
+    return entries
+
+
+def _unwrapped(tokens: list[Token]) -> list[Token]:
+    """The tokens without the brackets around the whole list: up to three, as in ({{...}})."""
+    for _ in range(3):
+        closed = tokens and BRACKETS.get(tokens[0].text) == tokens[-1].text
+        if closed and all(depths(tokens)[1:]):
+            tokens = tokens[1:-1]
+    return tokens
+
+
+def _entries(tokens: list[Token]) -> tuple[list[list[Token]], set[str]]:
+    """The entries, and the kinds of separator between them."""
+    entries: list[list[Token]] = [[]]
+    separators: set[str] = set()
+    loose_sign = signed_entry = False
+    for token, following, depth in zip(tokens, [*tokens[1:], None], depths(tokens), strict=False):
+        if depth == 0 and token.text in (",", ";"):
+            if not entries[-1]:
+                raise InputError("a coefficient is missing before a separator: write 0 for none")
+            separators.add(token.text)
+            entries.append([])
+            continue
+        if depth == 0 and token.space and entries[-1] and _ends_value(entries[-1][-1]):
+            is_sign = token.text in ("+", "-")
+            if is_sign and (following is None or following.space):
+                loose_sign = True
+            elif is_sign or token.kind != "sign" or token.text in BRACKETS:
+                signed_entry |= is_sign
+                separators.add("\n" if "\n" in token.space else " ")
+                entries.append([])
+        entries[-1].append(token)
+    punctuated = bool(separators & {",", ";"})
+    if signed_entry if punctuated else loose_sign:
+        raise InputError(
+            f"a + or - is ambiguous: it may start a coefficient or join two numbers. {_ADD_COMMAS}"
+        )
+    return entries if entries[-1] else entries[:-1], separators
+
+
+def _ends_value(token: Token) -> bool:
+    return token.kind == "number" or token.text in ("!", *BRACKETS.values())
+
+
+def _check_separators(tokens: list[Token], separators: set[str]) -> None:
+    mixed = [name for separator, name in _SEPARATOR_NAMES.items() if separator in separators]
+    if len(mixed) > 1:
+        raise InputError(
+            f"the list is ambiguous, as it mixes {mixed[0]} and {mixed[1]}: "
+            "use one separator, and decimal points rather than decimal commas"
+        )
+    commas = [following for token, following in pairwise(tokens) if token.text == ","]
+    tight = any(not each.space and each.kind == "number" for each in commas)
+    spaced = "\n" in separators or any(each.space and "\n" not in each.space for each in commas)
+    if tight and spaced and not any("." in token.text for token in tokens):
+        raise InputError(
+            "the list is ambiguous, as some commas may be decimal commas: "
+            "write decimal points, or a space after every comma"
+        )
+
+
+def _check_labels(entries: list[list[Token]]) -> None:
+    """Refuse a printout in which positions stand among the values."""
+    if 0 < sum(entry[0].text in ("[", "{") for entry in entries) < len(entries):
+        raise InputError(
+            "the list is ambiguous, as only some entries are in brackets: "
+            "they may be positions, as in [1]. Give the coefficients alone"
+        )
+    starts = [i for i, entry in enumerate(entries) if i == 0 or "\n" in entry[0].space]
+    if len(starts) < 2 or any(b - a < 2 for a, b in pairwise([*starts, len(entries)])):
+        return
+    firsts = ["".join(token.text for token in entries[i]).removesuffix(".") for i in starts]
+    if firsts in ([str(first + k) for k in range(len(starts))] for first in (0, 1)):
+        raise InputError(
+            "the list is ambiguous, as its first column may number the lines: "
+            "give the coefficients alone, on one line"
+        )
+
+
+def _check_entry(entry: list[Token], is_punctuated: bool, is_alone: bool) -> None:
+    """Refuse arithmetic that may be no arithmetic, or may apply to other entries too."""
+    shown = quoted("".join(token.space + token.text for token in entry).strip())
+    levels = depths(entry)
+    for i, (before, token) in enumerate(pairwise(entry), 1):
+        after = entry[i + 1] if i + 1 < len(entry) else token
+        if not _ends_value(before):
+            continue
+        if token.text in ("*", "/", "^"):
+            space = token.space + after.space
+            if "\n" in space or (space and not (levels[i] or is_punctuated or is_alone)):
+                raise InputError(
+                    f"{shown} is ambiguous: it may be a common factor of the list. "
+                    "Multiply it into every coefficient, and put commas between them"
+                )
+        elif token.text in ("+", "-"):
+            in_inner_list = levels[i] and token.space and not after.space
+            is_tight = not token.space and not after.space and before.kind == after.kind
+            lost_e = (
+                is_tight and after.text.isdigit() and ("." in before.text or before.text == "10")
+            )
+            run_together = is_tight and not (levels[i] or is_punctuated or is_alone)
+            if in_inner_list or lost_e or run_together:
+                raise InputError(
+                    f"the {token.text} in {shown} is ambiguous: it may start a coefficient or an "
+                    f"exponent. {_ADD_COMMAS}, and spaces around a sum's signs"
+                )
+        elif token.text in BRACKETS or (token.text == "!" and token.space):
+            raise InputError(f"{shown} is ambiguous: write *, or a comma, or leave a remark out")
