@@ -40,9 +40,6 @@ class NoValue:
     template: str
     culprit: Node
 
-    def __str__(self) -> str:
-        return self.template.format(text_of(self.culprit))
-
 
 Piece = Quotient | NoValue
 Pieces = Partition[Piece]

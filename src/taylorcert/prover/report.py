@@ -1,5 +1,6 @@
 """What `prove` returns."""
 
+import re
 import textwrap
 from dataclasses import dataclass
 from typing import Any
@@ -8,6 +9,11 @@ from taylorcert.claims import Report
 from taylorcert.prover.outcome import Paragraph
 
 _WIDTH = 100
+_TIE = re.compile(r" [=≈<>]=? |[\[(][^ ]*, ")  # Where no line should break.
+
+
+def _tied(found: re.Match[str]) -> str:
+    return found[0].replace(" ", "\0")
 
 
 @dataclass(frozen=True, repr=False)
@@ -40,7 +46,9 @@ class ProofReport(Report):
     @property
     def explanation(self) -> str:
         wrapper = textwrap.TextWrapper(_WIDTH, break_long_words=False, break_on_hyphens=False)
-        return "\n\n".join(wrapper.fill(each.text) for each in self._proof)
+        return "\n\n".join(
+            wrapper.fill(_TIE.sub(_tied, each.text)) for each in self._proof
+        ).replace("\0", " ")
 
     @property
     def latex(self) -> str:

@@ -33,7 +33,6 @@ def to_sympy(tree: Node, x: Any, n: Any, f: Callable[[Any, Any], Any]) -> Any:
     def visit(node: Node, args: list[Any]) -> Any:
         match node.op:
             case "number":
-                assert node.value is not None
                 return sympy.Rational(int(node.value.p), int(node.value.q))
             case "x" | "n":
                 return x if node.op == "x" else n

@@ -70,7 +70,9 @@ def _refutation(analysis: Analysis) -> Outcome:
         cell, hole = _witness([each[0] for each in gaps], analysis)
         x = x if failures else hole
         words += ["; also, " if failures else "", "the claim has no value at "]
-        words += [*_position(hole, analysis), f": {next(why for at, why in gaps if at == cell)}"]
+        why = next(why for at, why in gaps if at == cell)
+        before, after = why.template.split("{}")
+        words += [*_position(hole, analysis), ": ", before, formula(why.culprit), after]
         words += [] if failures else [". It holds wherever it has one, so narrow the conditions"]
     example: dict[str, Any] = {} if analysis.n is None else {"n": analysis.n}
     if x.exact is None:

@@ -80,9 +80,23 @@ def place(cells: Sequence[Cell]) -> Words:
 
 def product(factors: Iterable[Node]) -> Node:
     kept = [each for each in factors if each.value != 1] or [number(1)]
-    if len(kept) > 1 and kept[0].value == -1:
-        return Node("neg", (product(kept[1:]),))
+    first, rest = kept[0], kept[1:]
+    if rest and first.op == "neg":
+        return Node("neg", (product([*first.args, *rest]),))
+    if rest and first.op == "/":
+        return Node("/", (product([first.args[0], *rest]), first.args[1]))
     return reduce(_times, kept)
+
+
+def quotient(top: Node, bottom: Node) -> Node:
+    """With one stroke of division."""
+    if top.op == "neg":
+        return Node("neg", (quotient(top.args[0], bottom),))
+    if top.op == "/":
+        return quotient(top.args[0], product([top.args[1], bottom]))
+    if bottom.op == "/":
+        return quotient(product([bottom.args[1], top]), bottom.args[0])
+    return Node("/", (top, bottom))
 
 
 def _times(left: Node, right: Node) -> Node:
