@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 import taylorcert as tc
 from taylorcert.parsing.problem import read_problem
-from taylorcert.prover.symbolic import to_sympy
 
 
 @pytest.mark.parametrize(
@@ -19,6 +18,7 @@ from taylorcert.prover.symbolic import to_sympy
         ("2f(n,x) > f_{n+1}(x)", "n is odd", "2*f(n, x) > f(n + 1, x) for all x, odd n"),
         ("x**n/n!>=0", "for all even n>=2 and 0<x<inf", "x^n/n! >= 0 for even n, n >= 2, 0 < x"),
         ("||x| - 1| < 2|x|", "x!=0, n!=3", "abs(abs(x) - 1) < 2*abs(x) for x != 0, n != 3"),
+        ("f(n, x) > 0", "even n, x < 0", "f(n, x) > 0 for even n, x < 0"),
         ("exp(x)!=0", "x real", "exp(x) != 0 for all x"),
         ("-x^2 < 2^3^2 - (1 - x)", "x ∈ [0, ∞)", "-x^2 < 2^(3^2) - (1 - x) for 0 <= x"),
         ("np.exp(x)\n > 0x1p-1", "-inf < x", "exp(x) > 0.5 for all x"),
@@ -120,14 +120,11 @@ EXPRESSIONS = st.recursive(
 
 
 @given(EXPRESSIONS)
-def test_a_side_and_its_echo_mean_what_the_text_does_in_python(text):
-    x, n = sympy.symbols("x n")
-    point = {x: sympy.Rational(5, 7), n: 11}
-    expected = sympy.sympify(text).subs(point)
-    comparison = read_problem(f"{text} > 0").claim[0]
-    for each in (comparison, read_problem(str(comparison)).claim[0]):
-        found = to_sympy(each.left, x, n, None).subs(point)
-        assert not expected.is_finite or abs((found - expected).n(30, chop=True)) < 1e-20
+def test_the_echo_means_what_the_text_does_in_python(text):
+    point = {"x": sympy.Rational(5, 7), "n": sympy.Integer(11)}
+    echo = str(read_problem(f"{text} > 0").claim[0]).removesuffix(" > 0")
+    expected, found = (sympy.sympify(each, point) for each in (text, echo))
+    assert not expected.is_finite or abs((found - expected).n(30, chop=True)) < 1e-20
 
 
 PIECES = [*"xn012.,+-*/^!()|<>= e", "exp(", "f(", "f_2(", "diff(", "abs(", "even ", " in [", "]"]

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,8 +12,8 @@ from taylorcert.balls.precision import working_precision
 from taylorcert.errors import InputError, quoted
 from taylorcert.exact.floats import FloatFormat, float_format
 from taylorcert.orders import read_integer
-from taylorcert.parsing.constants import read_constant
-from taylorcert.parsing.interval import read_interval
+from taylorcert.parsing import constants
+from taylorcert.parsing.interval import read_pair
 from taylorcert.signs.functions import Exponential, exponential
 
 POSITIVE, MONOTONE, SEAMS = "positive", "monotone", "seams"
@@ -41,7 +40,7 @@ def read_request(
     on: Any, approximates: str, dtype: Any, reduced: bool, absolute: bool, require: Any
 ) -> Request:
     target = exponential(str(approximates).strip().lower())
-    interval = read_interval(*_pair(on))
+    interval = read_pair(on)
     _check_limits(interval)
     names = _read_names(require)
     if reduced:
@@ -65,22 +64,10 @@ def read_degree(degree: Any, request: Request) -> int:
 
 
 def read_max_error(max_error: Any) -> fmpq:
-    try:
-        # A limit is a decimal that someone chose, so the float 0.1 means the same as the text.
-        limit = read_constant(str(max_error) if isinstance(max_error, float) else max_error)
-    except InputError as error:
-        raise InputError(f"in the maximum error: {error}") from None
-    if limit <= 0:
+    limit = constants.read_max_error(max_error)
+    if limit == 0:
         raise InputError("the maximum error must be above 0: no polynomial is an exponential")
     return limit
-
-
-def _pair(on: Any) -> tuple[Any, Any]:
-    with suppress(TypeError, ValueError):
-        if not isinstance(on, str | bytes | set | dict):
-            a, b = on
-            return a, b
-    raise InputError("an interval is a pair of ends, as in on=('-log(2)', 0)")
 
 
 def _check_limits(interval: Interval) -> None:

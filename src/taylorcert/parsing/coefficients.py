@@ -27,6 +27,8 @@ _FORMS = "write ascending coefficients, as in '1, 1, 1/2', or an expression, as 
 _STATEMENTS = re.compile(r"=|;\s*[a-z_]|\b(?:return|for|while|if|float|double|def)\b", re.I)
 # Printed on two lines, exponents stand above the rest and would be read as terms or factors.
 _RAISED_EXPONENTS = re.compile(r"(?:(?:[2-9]|\d\d+)[ \t]*)+\n(?!\s*[+-]\s)")
+# A whole entry in quotes, as in CSV and in our own JSON.
+_QUOTED = re.compile(r"""(?<![^\s,;\[({])(["'])([\w.+/-]+)\1(?![^\s,;\])}])""")
 _LOST_EXPONENT = re.compile(r"\*\s*10-\d")
 
 
@@ -77,6 +79,7 @@ def _listed(entries: list[fmpq]) -> Given:
 
 def _parse(text: str) -> Given:
     plain = plain_text(text).removesuffix(";")
+    plain = _QUOTED.sub(r"\2", plain)
     if "..." in plain:
         raise InputError("'...' leaves terms out: write them all")
     if declaration := _DECLARATION.match(plain):

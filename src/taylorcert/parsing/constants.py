@@ -6,7 +6,7 @@ from typing import Any
 
 from flint import fmpq
 
-from taylorcert.errors import InputError
+from taylorcert.errors import InputError, quoted
 from taylorcert.parsing.expansion import check_size, expand
 from taylorcert.parsing.expression import Vocabulary, parse
 from taylorcert.parsing.tokens import plain_text, tokenize
@@ -33,3 +33,14 @@ def read_constant(value: Any) -> fmpq:
             raise InputError(f"expected a finite number, not {value}") from None
     check_size(0, max(part.bit_length() for part in ratio))
     return fmpq(*ratio)
+
+
+def read_max_error(max_error: Any) -> fmpq:
+    """A limit is a decimal that someone chose, so the float 0.1 means the same as the text."""
+    try:
+        limit = read_constant(str(max_error) if isinstance(max_error, float) else max_error)
+    except InputError as error:
+        raise InputError(f"in the maximum error: {error}") from None
+    if limit < 0:
+        raise InputError(f"the maximum error {quoted(limit)} is negative")
+    return limit

@@ -2,7 +2,10 @@
 
 import math
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 from decimal import Decimal
+from itertools import islice
 from typing import Any
 
 from flint import fmpq, fmpq_poly
@@ -42,6 +45,15 @@ def read_interval(a: Any, b: Any) -> Interval:
             f"the interval from {quoted(low)} to {quoted(high)} is empty: give the lower end first"
         )
     return Interval(low, high)
+
+
+def read_pair(on: Any) -> Interval:
+    """The interval of an argument such as on=(0, 1)."""
+    if not isinstance(on, str | bytes | set | dict) and isinstance(on, Iterable):
+        with suppress(TypeError):  # An array of no dimensions only claims to be iterable.
+            if len(ends := list(islice(on, 3))) == 2:
+                return read_interval(*ends)
+    raise InputError("an interval is a pair of ends, as in on=('-log(2)', 0)")
 
 
 def _read_end(value: Any) -> End:

@@ -1,5 +1,6 @@
 """Splitting a pasted list into its entries. What could be split in another way is refused."""
 
+import re
 from itertools import pairwise
 
 from taylorcert.errors import InputError, quoted
@@ -16,6 +17,8 @@ def split_list(tokens: list[Token]) -> list[list[Token]]:
     entries, separators = _entries(tokens)
     _check_separators(tokens, separators)
     _check_labels(entries)
+    if " " in separators:
+        _check_digit_groups(entries)
     for entry in entries:
         _check_entry(entry, is_punctuated=bool(separators & {",", ";"}), is_alone=len(entries) == 1)
     return entries
@@ -98,14 +101,32 @@ def _check_labels(entries: list[list[Token]]) -> None:
         )
 
 
+def _check_digit_groups(entries: list[list[Token]]) -> None:
+    """Printed tables write 0.99999 99995 for one number."""
+    for before, (token, *rest) in pairwise(entries):
+        if not rest and re.fullmatch(
+            r"\d*\.\d{3,} \d{3,}", f"{before[-1].text}{token.space}{token.text}"
+        ):
+            raise InputError(
+                f"{quoted(f'{before[-1].text} {token.text}')} is ambiguous: it may be one number "
+                f"with its digits in groups. {_ADD_COMMAS}"
+            )
+
+
 def _check_entry(entry: list[Token], is_punctuated: bool, is_alone: bool) -> None:
     """Refuse arithmetic that may be no arithmetic, or may apply to other entries too."""
     shown = quoted("".join(token.space + token.text for token in entry).strip())
     levels = depths(entry)
+    if entry[-1].text == "]" and entry[0].text != "[":
+        raise InputError(f"{shown} is ambiguous: it may repeat or scale a list. Write the list out")
     for i, (before, token) in enumerate(pairwise(entry), 1):
         after = entry[i + 1] if i + 1 < len(entry) else token
         if not _ends_value(before):
             continue
+        if before.text == "]" and token.text != "]":
+            raise InputError(
+                f"{shown} is ambiguous: it may repeat or join lists. Write the list out"
+            )
         if token.text in ("*", "/", "^"):
             space = token.space + after.space
             if "\n" in space or (space and not (levels[i] or is_punctuated or is_alone)):

@@ -33,10 +33,16 @@ _RAISED_POINT = re.compile(r"(?<![\w.^])[0-9]+[·⋅](?!10[\^⁰¹²³⁴-⁹⁻
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|(?://|#)[^\n]*|\\\n", re.DOTALL)
 _FLOOR_DIVISION = re.compile(r"[\w)!][ \t]*//[ \t]*[\d(]")
 _TIGHT_COMMENT = re.compile(r"[\d.](?://\d|#)")  # Julia's 1//6, and 1.#INF.
+_NUMBER_AS_COMMENT = re.compile(r"\d[ \t]+//[ \t]*[\d.]+[ \t]*,?[ \t]*$", re.MULTILINE)
+_BROKEN_NUMBER = re.compile(r"(?<=[\d.])\\\n+(?=[\d.])")  # C, bc and Maple all join these lines.
+_FAILED_CELL = re.compile(r"#(?:N/A|[A-Z][A-Z/0]+[!?]|#{2,}(?=[,;]))")
+_THIN_SPACE = re.compile("[0-9][\u2009\u202f][0-9]")
 _DIRECTIVE = re.compile(
     r"""(?: \# | ^[ \t]*\#[ \t]+(?!if[ ]\w+[ ]\w) )  # But not the remark "# if x is small".
-        (?: define | undef | include | pragma | if | ifn?def | elif\w* | else | endif )\b""",
-    re.MULTILINE | re.VERBOSE,
+        (?: define | undef | include | pragma | if | ifn?def | elif\w* | else | endif )\b
+      | \#[\[(|](?=\S) | \#=(?!=)  # Rust's attributes, and comments that end before the line does.
+    """,
+    re.MULTILINE | re.VERBOSE | re.IGNORECASE,
 )
 # Underscores group thousands. Elsewhere they give a base or a kind: 1.1_2, 0.5_8, 0.125_8.
 _GROUPED = re.compile(
@@ -76,6 +82,8 @@ def plain_text(text: str, has_comments: bool = True) -> str:
         raise InputError(
             f"{quoted(point[0])} is ambiguous: write a decimal point, or * to multiply"
         )
+    if _THIN_SPACE.search(text):
+        raise InputError("a thin space between digits is ambiguous: remove it, or write a comma")
     text = text.translate(_SIGNS)
     if has_comments:
         text = _without_comments(text)
@@ -89,13 +97,16 @@ def plain_text(text: str, has_comments: bool = True) -> str:
 
 
 def _without_comments(text: str) -> str:
-    if ("{" not in text and _FLOOR_DIVISION.search(text)) or "//" in _tight_comment(text):
+    division = _NUMBER_AS_COMMENT if "{" in text else _FLOOR_DIVISION
+    if division.search(text) or "//" in _tight_comment(text):
         raise InputError("'//' is ambiguous here: write / to divide, or # to start a comment")
+    if cell := _FAILED_CELL.search(text):
+        raise InputError(f"{quoted(cell[0])} is a spreadsheet's error, not a number")
     if _tight_comment(text):
         raise InputError("'#' is ambiguous directly after a digit: put a space before a comment")
     if directive := _DIRECTIVE.search(text):
         raise InputError(f"cannot follow {quoted(directive[0].strip())}: {AUDIT_THE_CODE}")
-    return _COMMENT.sub(_blank, text)
+    return _COMMENT.sub(_blank, _BROKEN_NUMBER.sub("", text))
 
 
 def _tight_comment(text: str) -> str:

@@ -4,6 +4,7 @@ import time
 from collections.abc import Generator, Iterable, Iterator
 from itertools import islice, takewhile
 
+from taylorcert.balls.effort import Undecided
 from taylorcert.claims import Verdict
 from taylorcert.errors import InputError
 from taylorcert.parsing.expansion import TooLarge
@@ -22,8 +23,13 @@ _PROOFS_SHOWN = 4
 
 def attempts(claim: str, conditions: str | None, seconds: float) -> Iterator[Outcome]:
     """Ever better outcomes. Whenever the time runs out, the last one stands."""
-    deadline = time.monotonic() + seconds
-    problem = read_problem(claim, conditions)
+    try:
+        yield from _attempts(read_problem(claim, conditions), time.monotonic() + seconds)
+    except Undecided as reason:
+        yield Outcome(Verdict.UNDECIDED, str(reason))
+
+
+def _attempts(problem: Problem, deadline: float) -> Iterator[Outcome]:
     if "n" not in problem.variables:
         outcome = decide_order(problem)
         if outcome is None:

@@ -68,14 +68,14 @@ def allowed_orders(problem: Problem) -> Orders:
 
 def _check_some_are_met(conditions: Sequence[Comparison], orders: Orders) -> None:
     near = list(islice(orders, _NEIGHBOURS))
-    tried = orders.first
-    with suppress(TooLarge):
-        for tried in [*near, *orders.spread(near[-1])] if near else []:
-            if hull(conditions, tried) is not None:
-                return
+    if any(hull(conditions, n) for n in near):
+        return
     if len(near) < _NEIGHBOURS:
         raise InputError(NOTHING_MEETS)
-    raise InputError(f"{NOTHING_MEETS}, at any of the orders that were tried up to {tried:.3g}")
+    with suppress(TooLarge):
+        if any(hull(conditions, n) for n in orders.spread(near[-1])):
+            return
+    raise InputError(f"{NOTHING_MEETS}, up to n = {near[-1]} or in a sample of higher orders")
 
 
 def _is_algebraic_in_n(condition: Comparison) -> bool:

@@ -1,7 +1,6 @@
 """`audit.polynomial`: every check on a user's polynomial."""
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -20,8 +19,8 @@ from taylorcert.balls.notation import exact_text
 from taylorcert.errors import InputError, quoted
 from taylorcert.exact.floats import float_format
 from taylorcert.parsing.coefficients import read_given
-from taylorcert.parsing.constants import read_constant
-from taylorcert.parsing.interval import read_interval
+from taylorcert.parsing.constants import read_max_error
+from taylorcert.parsing.interval import read_pair
 from taylorcert.progress import Progress, silent
 from taylorcert.signs.extrema import Extremum
 from taylorcert.signs.functions import Exponential, exponential
@@ -90,9 +89,11 @@ def polynomial(
     ('3 proved', Decimal('0.359140914230'))
     """
     read, entries, tree = read_given(poly)
-    interval = read_interval(*_pair(on))
+    interval = read_pair(on)
     target = None if approximates is None else exponential(approximates)
-    limit = None if max_error is None else _read_limit(max_error, target)
+    if max_error is not None and target is None:
+        raise InputError("a maximum error needs to know what p approximates: exp or exp2")
+    limit = None if max_error is None else read_max_error(max_error)
     fmt = None if dtype is None else float_format(dtype)
     if fmt is None and (scheme is not None or max_descent):
         what = "a maximum descent" if scheme is None else "a scheme"
@@ -101,7 +102,7 @@ def polynomial(
     required = _read_required(require, [*made, *(_FLOAT_CLAIMS if fmt else ())])
 
     found: dict[str, Any] = {}
-    mapped = None if domain is None else read_interval(*_pair(domain))
+    mapped = None if domain is None else read_pair(domain)
     reading = chosen_reading(descending, basis, mapped, interval)
     if reading != Reading():
         if entries is None:
@@ -193,24 +194,3 @@ def _read_required(require: str | Iterable[str] | None, made: list[str]) -> tupl
                 f"cannot require {quoted(name)}: the claims here are {', '.join(made)}"
             )
     return tuple(name for name in made if name in names)
-
-
-def _pair(on: Any) -> tuple[Any, Any]:
-    with suppress(TypeError, ValueError):
-        if not isinstance(on, str | bytes | set | dict):
-            a, b = on
-            return a, b
-    raise InputError("an interval is a pair of ends, as in on=('-log(2)', 0)")
-
-
-def _read_limit(max_error: Any, target: Exponential | None) -> fmpq:
-    if target is None:
-        raise InputError("a maximum error needs to know what p approximates: exp or exp2")
-    try:
-        # A limit is a decimal that someone chose, so the float 0.1 means the same as the text.
-        limit = read_constant(str(max_error) if isinstance(max_error, float) else max_error)
-    except InputError as error:
-        raise InputError(f"in the maximum error: {error}") from None
-    if limit < 0:
-        raise InputError(f"the maximum error {quoted(limit)} is negative")
-    return limit
