@@ -8,6 +8,7 @@ import pytest
 from flint import arb, fmpq
 from sympy import Abs, Derivative, Integer, exp, factorial, log, oo
 
+from taylorcert.balls.precision import working_precision
 from taylorcert.theorems import rules
 from taylorcert.theorems.catalogue import THEOREMS
 from taylorcert.theorems.core.evaluate import counterexample, grid
@@ -15,6 +16,7 @@ from taylorcert.theorems.core.point import Point
 from taylorcert.theorems.definitions import FIRST, RECURRENCE
 from taylorcert.theorems.statements import (
     IS_C1,
+    LEADS,
     SIGNS,
     TENDS,
     ProofError,
@@ -183,6 +185,36 @@ class Prover:
         right = algebra(eq(function, piece).when(ge(x, point)))
         return rules.gluing(left, right, algebra(eq(0, 0)), point=point)
 
+    def half_line(self):
+        """The leading term of a random g at one end, its sign, and some conditions on x."""
+        n = self.n
+        parts = [exp(x), exp(-x), exp(x / 2), f(n, x), f(n, -x), x**n / factorial(n), (1 + x) ** n]
+        factors = [1, 1, -1, -1, 2, x, -x, n, n + 1 - x]
+        g = sum(self.pick(parts) * self.pick(factors) for _ in range(self.pick([1, 2])))
+        g += self.pick([0, 0, 1, -1, -x, -1 - x])
+        start = rules.series(function=g, end=self.pick([0, oo]))
+        bounds = self.pick([[], [], [lt(x, 2)], [gt(x, 2)], [compare(x, "≠", 1)]])
+        return start, algebra(gt(start.statement.right[0], 0)), [gt(x, 0), *bounds]
+
+    def series(self):
+        return self.half_line()[0]
+
+    def first_crossing(self):
+        start, sign, conditions = self.half_line()
+        g, known = start.statement.left, self.slopes()
+        slope = compare(Derivative(g, x), self.pick("<>"), 0).when(*conditions, eq(g, 0))
+        return rules.first_crossing(start, sign, algebra(slope, *known))
+
+    def gronwall(self):
+        start, sign, conditions = self.half_line()
+        g, rate = start.statement.left, Integer(0) + self.pick([0, 1, -1, self.n / x, 1 / (x - 1)])
+        slope = compare(Derivative(g, x), self.pick("≤≥"), rate * g).when(*conditions)
+        return rules.gronwall(start, sign, algebra(slope, *self.slopes()), rate=rate)
+
+    def slopes(self):
+        difference = THEOREMS["critical-point"]["difference"]
+        return [difference.at({n0: self.n, x: each}) for each in (x, -x)]
+
     def each_class(self):
         term = self.term(leaves=(logit(i), logit(i), logit(j), x))
         condition = self.pick([[], [], [gt(logit(i), 0)], [gt(x, 0)], [gt(logit(j), 0)]])
@@ -209,6 +241,12 @@ def assert_true_on_numbers(statement):
         for point in grid(statement):
             far = Point({**point.values, variable: fmpq(1000 if end > 0 else -1000)})
             assert far[statement.left] * (1 if limit > 0 else -1) > 100
+    elif statement.relation == LEADS:
+        coefficient, scale, end = statement.right
+        for point in grid(eq(statement.left.xreplace({x: 1}), coefficient + scale.subs(x, 1))):
+            near = Point({**point.values, x: fmpq(1, 10**4) if end == 0 else fmpq(10**5)})
+            with working_precision(1000):
+                assert abs(arb(near[statement.left] / near[scale] / near[coefficient] - 1)) < 0.02
     elif statement.relation == IS_C1:
         for point in grid(statement):
             nearby = (point.values[x] + fmpq(side, 10**6) for side in (-1, 0, 1))

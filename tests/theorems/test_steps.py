@@ -3,14 +3,15 @@
 from itertools import product
 
 import pytest
-from sympy import Abs, Derivative, Rational, Tuple, exp, log, oo, sqrt
+from sympy import Abs, Derivative, Rational, S, Tuple, exp, log, oo, sqrt
 
 from taylorcert.theorems import rules
 from taylorcert.theorems.core.decide import Facts
 from taylorcert.theorems.core.definitions import FIRST, RECURRENCE
 from taylorcert.theorems.core.notation import PLAIN
-from taylorcert.theorems.core.solver import Outcome
+from taylorcert.theorems.core.solver import Feasibility
 from taylorcert.theorems.core.statements import (
+    LEADS,
     SIGNS,
     TENDS,
     ProofError,
@@ -168,6 +169,8 @@ HIDDEN = ge(1 / (1 + 1 / n0), 0)
 RISING = gt(df(odd, x), 0)
 SPAN = {"function": f(odd, x), "variable": x, "span": lt(s, t)}
 LEFT, RIGHT = eq(larger(x, c), c).when(le(x, c)), eq(larger(x, c), x).when(ge(x, c))
+G, SLOPE = 1 - x, Derivative(1 - x, x)
+START, AT_ZERO = Statement(G, LEADS, Tuple(1, 1, 0)), gt(SLOPE, 0).when(gt(x, 0), eq(G, 0))
 TERMS = FIRST.statement, RECURRENCE.statement
 
 
@@ -234,6 +237,42 @@ TERMS = FIRST.statement, RECURRENCE.statement
             SPAN | {"function": Derivative(x**2, x)},
         ),
         (rules.mean_value, [ge(Derivative(-1 / x, x), 0)], SPAN | {"function": -1 / x}),
+        (rules.series, [], {"function": f(n0, x) - 1 - x, "end": 0}),  # Not the same for all n.
+        (rules.series, [], {"function": x**n1 - x**3, "end": oo}),
+        (rules.series, [], {"function": 1 / (x - 1), "end": 0}),
+        (rules.series, [], {"function": exp(x**2), "end": oo}),
+        (rules.series, [], {"function": Abs(x - 1), "end": 0}),
+        (rules.series, [], {"function": (n0 + x) ** n0, "end": 0}),
+        (rules.series, [], {"function": f(n1, 2 * x), "end": 0}),
+        (rules.series, [], {"function": x, "end": 1}),
+        (rules.first_crossing, [START, gt(2, 0), AT_ZERO], {}),
+        (rules.first_crossing, [START, gt(1, 0).when(gt(t, 0)), AT_ZERO], {}),
+        (rules.first_crossing, [START, gt(1, 0), ge(SLOPE, 0).when(gt(x, 0), eq(G, 0))], {}),
+        (rules.first_crossing, [START, gt(1, 0), lt(SLOPE, 0).when(gt(x, 0), eq(G, 0))], {}),
+        (rules.first_crossing, [START, gt(1, 0), gt(SLOPE, 0).when(eq(G, 0))], {}),
+        (
+            rules.first_crossing,
+            [START, gt(1, 0), gt(SLOPE, 0).when(gt(x, 0), gt(x, 2), eq(G, 0))],
+            {},
+        ),
+        (
+            rules.first_crossing,
+            [START, gt(1, 0), gt(SLOPE, 0).when(gt(x, 0), ne(x, 1), eq(G, 0))],
+            {},
+        ),
+        (
+            rules.first_crossing,
+            [START, gt(1, 0), gt(SLOPE, 0).when(gt(x, 0), lt(x, x**2), eq(G, 0))],
+            {},
+        ),
+        (rules.gronwall, [START, gt(1, 0), ge(SLOPE, -1).when(gt(x, 0))], {"rate": -1 / G}),
+        (rules.gronwall, [START, gt(1, 0), le(SLOPE, G).when(gt(x, 0))], {"rate": S.One}),
+        (
+            rules.induction,
+            [gt(0, x).when(lt(x, 0)), gt(0, x).when(lt(x, n0 + 1), gt(0, x))],
+            {"goal": gt(0, x).when(lt(x, n0))},
+        ),
+        (rules.cases, [gt(x, 0).when(gt(x, 0)), gt(x, 0).when(gt(t, 0), le(x, 0))], {}),
         (rules.termwise_sum, [ne(logit(i), 0)], {}),
         (rules.termwise_sum, [gt(logit(i), 0).when(gt(logit(i), 0))], {}),
         (rules.termwise_sum, [ge(total(logit(i) * logit(k)), 0)], {}),
@@ -298,4 +337,4 @@ def test_algebra_accepts(goal):
 def test_work_is_bounded_by_a_count():
     facts = Facts([gt(x**5 * t - s**3 * c, 1), lt(t**4 + s**4 + c**4 + x**4, 3)])
     hard = facts.formula(gt(x * t * s * c, 1))
-    assert facts.allow(hard, work=100).outcome is Outcome.TOO_HARD
+    assert facts.allow(hard, work=100).feasibility is Feasibility.TOO_HARD

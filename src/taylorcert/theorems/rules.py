@@ -13,6 +13,7 @@ from taylorcert.theorems.core.rules.calculus import (
     leading_term,
     mean_value,
 )
+from taylorcert.theorems.core.rules.half_line import first_crossing, gronwall, series
 from taylorcert.theorems.core.rules.sums import chain_rule, one_term, termwise_sum
 
 __all__ = [
@@ -24,11 +25,14 @@ __all__ = [
     "even_and_odd",
     "extreme_value",
     "fermat",
+    "first_crossing",
     "gluing",
+    "gronwall",
     "induction",
     "intermediate_value",
     "leading_term",
     "mean_value",
     "one_term",
+    "series",
     "termwise_sum",
 ]

@@ -9,14 +9,14 @@ from collections.abc import Iterable
 from sympy import Basic, Function
 
 from taylorcert.theorems.core.meaning import requirements
-from taylorcert.theorems.core.quotients import Quotient
+from taylorcert.theorems.core.rational_functions import RationalFunction
 from taylorcert.theorems.core.solver import (
     FALSE,
     TRUE,
     WORK,
     Answer,
-    Formula,
-    Outcome,
+    Constraint,
+    Feasibility,
     any_of,
     solve,
 )
@@ -32,7 +32,7 @@ class Facts:
 
     def __init__(self, statements: Iterable[Statement] = ()) -> None:
         self.unknowns = Unknowns(self._signs)
-        self._formulas: list[Formula] = []
+        self._formulas: list[Constraint] = []
         statements = list(statements)
         plain = {each for each in statements if not each.given}
         facts = [s.conclusion.when(*(c for c in s.given if c not in plain)) for s in statements]
@@ -42,55 +42,60 @@ class Facts:
             if not (is_equation and any(self.unknowns.define(*each) for each in readings)):
                 self._formulas.append(self.formula(fact))
 
-    def gap(self, comparison: Statement) -> Quotient:
+    def gap(self, comparison: Statement) -> RationalFunction:
         """The left side less the right."""
         need(comparison.relation in SIGNS, "algebra uses comparisons only")
         return self.unknowns.value(comparison.left) - self.unknowns.value(comparison.right)
 
-    def formula(self, statement: Statement) -> Formula:
+    def formula(self, statement: Statement) -> Constraint:
         need(not any(each.given for each in statement.given), "a condition may not have conditions")
         unmet = any_of(~self.formula(each) for each in statement.given)
         return unmet | holds(self.gap(statement), statement.relation)
 
-    def allow(self, *formulas: Formula, work: int = WORK) -> Answer:
+    def allow(self, *formulas: Constraint, work: int = WORK) -> Answer:
         """Whether these formulas can hold as well as the facts."""
         return solve([*self.unknowns.laws, *self._formulas, *formulas], work)
 
-    def deny(self, goal: Statement) -> Outcome:
+    def deny(self, goal: Statement) -> Feasibility:
         """Whether the facts can hold and the goal fail."""
         denial = ~self.formula(goal)
-        outcome = self.allow(denial).outcome
+        feasibility = self.allow(denial).feasibility
         # These are many and seldom needed, so they come second.
-        if outcome is Outcome.POSSIBLE and (
+        if feasibility is Feasibility.POSSIBLE and (
             more := [*self.unknowns.laws_of_pairs(), *self._steps()]
         ):
-            return self.allow(denial, *more).outcome
-        return outcome
+            return self.allow(denial, *more).feasibility
+        return feasibility
 
     def imply(self, goal: Statement) -> bool:
-        return self.deny(goal) is Outcome.IMPOSSIBLE
+        return self.deny(goal) is Feasibility.IMPOSSIBLE
 
     def give_value_to(self, *expressions: Basic) -> bool:
         needs = dict.fromkeys(each for part in expressions for each in requirements(part))
         return all(map(self.imply, needs))
 
-    def _steps(self) -> list[Formula]:
+    def _steps(self) -> list[Constraint]:
         """An order is a real number to z3, but for this: none lies between its first two values."""
         orders = [each for each in self.unknowns.meanings if isinstance(each, OrderSymbol)]
         counts = [(self.unknowns.value(n) - n.first) / n.stride for n in orders]
         return [holds(count, "=") | holds(count - 1, "≥") for count in counts]
 
-    def _signs(self, value: Quotient) -> frozenset[int]:
-        """The signs that `value` may have, by the facts so far on its own unknowns and on n."""
+    def _signs(self, value: RationalFunction) -> frozenset[int]:
+        """The signs that `value` may have, by the facts so far on its unknowns, x and n."""
+        for relation in "<>":
+            if holds(value, relation) in self._formulas:
+                return SIGNS[relation]
         meanings = enumerate(self.unknowns.meanings)
-        near = value.unknowns | {at for at, each in meanings if isinstance(each, OrderSymbol)}
+        near = value.unknowns | {at for at, each in meanings if each.is_Symbol}
         known = [each for each in (*self.unknowns.laws, *self._formulas) if each.unknowns <= near]
 
         def possible(relation: str) -> bool:
             formula = holds(value, relation)
             if formula in (TRUE, FALSE) or not known:
                 return formula != FALSE
-            return solve([*known, formula], _WORK_ON_A_SIGN).outcome is not Outcome.IMPOSSIBLE
+            return (
+                solve([*known, formula], _WORK_ON_A_SIGN).feasibility is not Feasibility.IMPOSSIBLE
+            )
 
         return frozenset(sign for each in "<=>" if possible(each) for sign in SIGNS[each])
 
@@ -99,6 +104,7 @@ def _turn(fact: Statement) -> int:
     """Equations come before their left sides get unknowns, and signs before they are asked for."""
     if fact.given:
         return 3
-    if fact.relation == "=":
-        return 1
-    return 2 if any(side.has(Function) for side in fact.sides) else 0
+    is_equation = fact.relation == "="
+    if any(side.has(Function) for side in fact.sides):
+        return 1 if is_equation else 2
+    return -1 if is_equation else 0

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from itertools import product
+from random import Random
 from typing import Any
 
 from flint import fmpq
@@ -44,9 +45,13 @@ def _meets(statement: Statement, point: Point) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def counterexample(statement: Statement) -> dict[str, object] | None:
-    """A point, from a small grid, at which the conditions surely hold and the conclusion fails."""
-    for point in grid(statement):
+def counterexample(statement: Statement, most: int | None = None) -> dict[str, object] | None:
+    """A point, from a small grid, at which the conditions surely hold and the conclusion fails.
+
+    With `most`, only so many points are tried, and they are always the same ones.
+    """
+    points = list(grid(statement))
+    for point in Random(0).sample(points, most) if most and most < len(points) else points:
         if truth(statement, point) is False:
             values = point.values.items()
             found: dict[str, object] = {

@@ -54,7 +54,7 @@ def lies_in(value: Expr, allowed: OrderSymbol = terms.n0) -> bool:
     return all(number.is_Integer and number >= 0 for number in parts)
 
 
-def _is_whole(value: Expr) -> bool:
+def is_whole(value: Expr) -> bool:
     return all(number.is_Integer for number in _first_and_step(value))
 
 
@@ -77,7 +77,7 @@ def requirements(expression: Basic, in_sum: bool = False) -> Iterator[Statement]
     elif expression.is_Pow:
         parts = [expression.base]
         if not lies_in(expression.exp):
-            need(_is_whole(expression.exp), f"the power in {expression} is not a whole number")
+            need(is_whole(expression.exp), f"the power in {expression} is not a whole number")
             yield ne(expression.base, 0)
     elif not isinstance(expression, Add | Mul):
         kinds = _ARGUMENTS.get(type(expression))
@@ -104,7 +104,7 @@ def _is_smooth(expression: Basic, variable: Basic) -> bool:
     if expression == variable or not expression.has(variable):
         return True
     if expression.is_Pow:
-        return _is_whole(expression.exp) and _is_smooth(expression.base, variable)
+        return is_whole(expression.exp) and _is_smooth(expression.base, variable)
     known = isinstance(expression, Add | Mul | exp | log | f | terms.df | terms.dkf)
     return known and all(_is_smooth(part, variable) for part in expression.args)
 

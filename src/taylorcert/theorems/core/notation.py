@@ -11,7 +11,7 @@ from sympy.printing.latex import LatexPrinter
 from sympy.printing.precedence import PRECEDENCE
 from sympy.printing.str import StrPrinter
 
-from taylorcert.theorems.core.statements import IS_C1, TENDS, Statement
+from taylorcert.theorems.core.statements import IS_C1, LEADS, TENDS, Statement
 from taylorcert.theorems.core.terms import (
     Opaque,
     OrderSymbol,
@@ -175,6 +175,11 @@ class Notation:
         if statement.relation == TENDS:
             limit, variable, end = map(self.term, statement.right)
             return f"{self._formula(left, TENDS, limit)} as {self._formula(variable, TENDS, end)}"
+        if statement.relation == LEADS:
+            c, scale, end = statement.right
+            rest = f"+ o({self.term(scale)})"
+            leading = self._formula(left, "=", self.term(c * scale), rest)
+            return f"{leading} as {self._formula('x', TENDS, '0⁺' if end == 0 else self.term(end))}"
         right = self.term(statement.right)
         if statement.relation == IS_C1:
             return f"{self._formula(left)} is {self._formula(IS_C1)} in {self._formula(right)}"
@@ -187,6 +192,6 @@ class Notation:
 PLAIN = Notation(lambda term: _Plain().doprint(term), {}, "{}")
 LATEX = Notation(
     lambda term: _Latex().doprint(term),
-    {"≠": r"\ne", "≤": r"\le", "≥": r"\ge", TENDS: r"\to", IS_C1: "C^1"},
+    {"≠": r"\ne", "≤": r"\le", "≥": r"\ge", TENDS: r"\to", IS_C1: "C^1", "0⁺": "0^+"},
     "${}$",
 )

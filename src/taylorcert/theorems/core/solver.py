@@ -15,41 +15,41 @@ from functools import lru_cache
 import z3
 from flint import fmpq
 
-from taylorcert.theorems.core.quotients import Polynomial, Quotient, unknowns_in
+from taylorcert.theorems.core.rational_functions import Polynomial, RationalFunction, unknowns_in
 
 WORK = 3_000_000  # In z3's own units.
 _DEADLINE: ContextVar[float | None] = ContextVar("deadline", default=None)
 
 
 @dataclass(frozen=True)
-class Formula:
+class Constraint:
     """A formula in SMT-LIB, and the unknowns in it."""
 
     text: str
     unknowns: frozenset[int] = frozenset()
 
-    def __invert__(self) -> "Formula":
+    def __invert__(self) -> "Constraint":
         return {TRUE: FALSE, FALSE: TRUE}.get(self) or _join("not", [self])
 
-    def __and__(self, other: "Formula") -> "Formula":
+    def __and__(self, other: "Constraint") -> "Constraint":
         return ~any_of([~self, ~other])
 
-    def __or__(self, other: "Formula") -> "Formula":
+    def __or__(self, other: "Constraint") -> "Constraint":
         return any_of([self, other])
 
-    def __xor__(self, other: "Formula") -> "Formula":
+    def __xor__(self, other: "Constraint") -> "Constraint":
         return {FALSE: other, TRUE: ~other}.get(self) or _join("xor", [self, other])
 
 
-TRUE, FALSE = Formula("true"), Formula("false")
+TRUE, FALSE = Constraint("true"), Constraint("false")
 
 
-def _join(operator: str, parts: list[Formula]) -> Formula:
+def _join(operator: str, parts: list[Constraint]) -> Constraint:
     unknowns = frozenset().union(*(part.unknowns for part in parts))
-    return Formula(f"({operator} {' '.join(part.text for part in parts)})", unknowns)
+    return Constraint(f"({operator} {' '.join(part.text for part in parts)})", unknowns)
 
 
-def any_of(formulas: Iterable[Formula]) -> Formula:
+def any_of(formulas: Iterable[Constraint]) -> Constraint:
     parts = [each for each in formulas if each != FALSE]
     if TRUE in parts:
         return TRUE
@@ -57,7 +57,7 @@ def any_of(formulas: Iterable[Formula]) -> Formula:
 
 
 @lru_cache(maxsize=4096)
-def has_sign(value: Quotient, signs: frozenset[int]) -> Formula:
+def has_sign(value: RationalFunction, signs: frozenset[int]) -> Constraint:
     """That `value` has one of these signs. Where its divisor is 0 this means nothing.
 
     It is said of the irreducible factors, always by the same two questions. So z3 sees at once
@@ -76,16 +76,16 @@ def has_sign(value: Quotient, signs: frozenset[int]) -> Formula:
     return zero | side if 0 in signs else ~zero & side
 
 
-def _compare(operator: str, polynomial: Polynomial) -> Formula:
+def _compare(operator: str, polynomial: Polynomial) -> Constraint:
     used = sorted(unknowns_in(polynomial))
     terms = []
     for powers, coefficient in polynomial.terms():
         number = str(coefficient) if coefficient > 0 else f"(- {-coefficient})"
         terms.append(f"(* {number}{''.join(f' v{at}' * int(powers[at]) for at in used)})")
-    return Formula(f"({operator} (+ {' '.join(terms)}) 0)", frozenset(used))
+    return Constraint(f"({operator} (+ {' '.join(terms)}) 0)", frozenset(used))
 
 
-class Outcome(Enum):
+class Feasibility(Enum):
     IMPOSSIBLE = "no real numbers meet the formulas"
     POSSIBLE = "some do"
     TOO_HARD = "the limit on work was reached"
@@ -95,15 +95,15 @@ class Outcome(Enum):
 class Answer:
     """If the formulas can be met, `example` is near such a point. Nothing trusted reads it."""
 
-    outcome: Outcome
+    feasibility: Feasibility
     example: dict[int, fmpq]
 
 
-def solve(formulas: Collection[Formula], work: int = WORK) -> Answer:
+def solve(formulas: Collection[Constraint], work: int = WORK) -> Answer:
     """Whether real numbers can meet all the formulas."""
     check_time()
-    if FALSE in formulas:
-        return Answer(Outcome.IMPOSSIBLE, {})
+    if FALSE in formulas or any(~each in formulas for each in formulas):
+        return Answer(Feasibility.IMPOSSIBLE, {})
     unknowns = sorted(set().union(*(each.unknowns for each in formulas)))
     lines = [f"(declare-const v{index} Real)" for index in unknowns]
     lines += [f"(assert {each.text})" for each in dict.fromkeys(formulas) if each != TRUE]
@@ -121,12 +121,12 @@ def _ask(question: str, work: int) -> Answer:
     result = solver.check()
     if result == z3.unknown:
         check_time()  # An answer that the clock cut short must not be remembered.
-        return Answer(Outcome.TOO_HARD, {})
+        return Answer(Feasibility.TOO_HARD, {})
     if result == z3.unsat:
-        return Answer(Outcome.IMPOSSIBLE, {})
+        return Answer(Feasibility.IMPOSSIBLE, {})
     model = solver.model()
     names = [each for each in model.decls() if each.name().startswith("v")]
-    return Answer(Outcome.POSSIBLE, {int(v.name()[1:]): _rational(model[v]) for v in names})
+    return Answer(Feasibility.POSSIBLE, {int(v.name()[1:]): _rational(model[v]) for v in names})
 
 
 def _rational(number: z3.ExprRef) -> fmpq:

@@ -17,8 +17,9 @@ SIGNS = {
     ">": frozenset({1}),
     "≥": frozenset({0, 1}),
 }
-# Two more relations, which only named rules conclude or use.
+# Three more relations, which only named rules conclude or use.
 TENDS = "→"  # The right side is (limit, variable, end of the real line).
+LEADS = "∼"  # The right side is (c, g, end), for c·g + o(g) as x → end from within x > 0.
 IS_C1 = "C¹"  # The right side is the variable.
 
 Term: TypeAlias = Expr | int

@@ -14,7 +14,7 @@ from taylorcert.theorems.core.decide import Facts
 from taylorcert.theorems.core.evaluate import counterexample, truth, written
 from taylorcert.theorems.core.meaning import lies_in, need_no_derivative, requirements
 from taylorcert.theorems.core.notation import PLAIN
-from taylorcert.theorems.core.solver import Outcome
+from taylorcert.theorems.core.solver import Feasibility
 from taylorcert.theorems.core.statements import SIGNS, ProofError, Statement, Term, need
 from taylorcert.theorems.core.terms import (
     CLASSES,
@@ -107,10 +107,10 @@ def algebra(goal: Statement, *premises: Step) -> Step:
     facts = Facts([*goal.given, *(premise.statement for premise in premises)])
     if not facts.give_value_to(goal.left, goal.right):
         raise ProofError(f"a divisor may be 0, or a logarithm undefined: {PLAIN.statement(goal)}")
-    outcome = facts.deny(goal.conclusion)
-    if outcome is Outcome.TOO_HARD:
+    feasibility = facts.deny(goal.conclusion)
+    if feasibility is Feasibility.TOO_HARD:
         raise ProofError(f"algebra reached its limit on work: {PLAIN.statement(goal)}")
-    if outcome is Outcome.POSSIBLE:
+    if feasibility is Feasibility.POSSIBLE:
         raise StepError("this does not follow from its premises", goal)
     return Step(goal, Basis.ALGEBRA, "algebra", premises)
 

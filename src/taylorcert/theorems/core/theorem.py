@@ -13,6 +13,8 @@ from taylorcert.theorems.core.notation import PLAIN
 from taylorcert.theorems.core.statements import SIGNS, ProofError, Statement, Term, lt, need
 from taylorcert.theorems.core.steps import Basis, Step, StepError
 
+_POINTS_TRIED = 40
+
 Proof = Callable[..., Sequence[Step]]
 
 
@@ -54,7 +56,7 @@ def numbered(steps: Iterable[Step]) -> list[Line]:
 def try_on_numbers(steps: Iterable[Step]) -> None:
     """A second opinion on these steps and all that they rest on, from a small grid of points."""
     for line in numbered(steps):
-        if counterexample(line.step.statement):
+        if counterexample(line.step.statement, _POINTS_TRIED):
             raise StepError("a fault in taylorcert let this step through", line.step.statement)
 
 

@@ -27,8 +27,14 @@ from sympy import (
 )
 
 from taylorcert.theorems.core.meaning import without_derivatives
-from taylorcert.theorems.core.quotients import MAX_UNKNOWNS, Polynomial, Quotient, add, unknowns_in
-from taylorcert.theorems.core.solver import FALSE, Formula, any_of, check_time, has_sign
+from taylorcert.theorems.core.rational_functions import (
+    MAX_UNKNOWNS,
+    Polynomial,
+    RationalFunction,
+    add,
+    unknowns_in,
+)
+from taylorcert.theorems.core.solver import FALSE, Constraint, any_of, check_time, has_sign
 from taylorcert.theorems.core.statements import SIGNS, ProofError, need
 from taylorcert.theorems.core.terms import (
     REALS,
@@ -42,10 +48,10 @@ from taylorcert.theorems.core.terms import (
 )
 
 _MAX_POWER = 1000
-_ZERO, _ONE = Quotient(0), Quotient(1)
+_ZERO, _ONE = RationalFunction(0), RationalFunction(1)
 
 
-def holds(value: Quotient, relation: str) -> Formula:
+def holds(value: RationalFunction, relation: str) -> Constraint:
     """The formula for `value relation 0`."""
     return has_sign(value, SIGNS[relation])
 
@@ -53,16 +59,18 @@ def holds(value: Quotient, relation: str) -> Formula:
 class Unknowns:
     """`sign_of` may know the signs that a value can have, which makes for fewer unknowns."""
 
-    def __init__(self, sign_of: Callable[[Quotient], frozenset[int]]) -> None:
+    def __init__(self, sign_of: Callable[[RationalFunction], frozenset[int]]) -> None:
         self.meanings: list[Expr] = []  # What each unknown stands for.
-        self.laws: list[Formula] = []
+        self.laws: list[Constraint] = []
         self._sign_of = sign_of
-        self._values: dict[Hashable, Quotient] = {}
-        self._calls: dict[tuple[Hashable, tuple[Quotient, ...]], Quotient] = {(exp, (_ZERO,)): _ONE}
-        self._roots: list[tuple[Quotient, int, Quotient]] = []  # u, q and exp(u/q).
-        self._powers: dict[tuple[Quotient, OrderSymbol], tuple[Quotient, int]] = {}
+        self._values: dict[Hashable, RationalFunction] = {}
+        self._calls: dict[tuple[Hashable, tuple[RationalFunction, ...]], RationalFunction] = {
+            (exp, (_ZERO,)): _ONE
+        }
+        self._roots: list[tuple[RationalFunction, int, RationalFunction]] = []  # u, q and exp(u/q).
+        self._powers: dict[tuple[RationalFunction, OrderSymbol], tuple[RationalFunction, int]] = {}
 
-    def value(self, term: Basic) -> Quotient:
+    def value(self, term: Basic) -> RationalFunction:
         """The value of the term, wherever it has one."""
         if term not in self._values:
             check_time()
@@ -85,7 +93,7 @@ class Unknowns:
             self._calls[call] = value
         return True
 
-    def term(self, value: Quotient) -> Expr:
+    def term(self, value: RationalFunction) -> Expr:
         """A term with this value, in factors."""
 
         def written(polynomial: Polynomial) -> Expr:
@@ -102,8 +110,13 @@ class Unknowns:
         divisors = [written(each) ** -int(power) for each, power in below]
         return Mul(Rational(int(top), int(bottom)), *factors, *divisors)
 
-    def laws_of_pairs(self) -> Iterator[Formula]:
+    def laws_of_pairs(self) -> Iterator[Constraint]:
         """A function has equal values at equal arguments, and a positive power rises from 0."""
+        for (function, arguments), value in self._calls.items():
+            if function == Pow:
+                base, power = arguments
+                rising = holds(power, ">") & holds(base, "≥")
+                yield _no_value(base, value) | ~rising | _same_sign(base - 1, value - 1)
         for ((one, these), a), ((other, those), b) in combinations(self._calls.items(), 2):
             if one == other:
                 apart = any_of(holds(u - v, "≠") for u, v in zip(these, those, strict=True))
@@ -113,23 +126,23 @@ class Unknowns:
                 rising = holds(power, ">") & holds(u, "≥") & holds(v, "≥")
                 yield _no_value(u, v, a, b) | ~rising | _same_sign(u - v, a - b)
 
-    def _new(self, meaning: Expr, relation: str = "") -> Quotient:
+    def _new(self, meaning: Expr, relation: str = "") -> RationalFunction:
         need(len(self.meanings) < MAX_UNKNOWNS, "too many different terms for one step")
-        unknown = Quotient.unknown(len(self.meanings))
+        unknown = RationalFunction.unknown(len(self.meanings))
         self.meanings.append(meaning)
         if relation:
             self.laws.append(holds(unknown, relation))
         return unknown
 
-    def _once(self, key: Hashable, meaning: Expr) -> Quotient:
+    def _once(self, key: Hashable, meaning: Expr) -> RationalFunction:
         """A positive unknown, the same for the same key."""
         if key not in self._values:
             self._values[key] = self._new(meaning, ">")
         return self._values[key]
 
-    def _translate(self, term: Basic) -> Quotient:
+    def _translate(self, term: Basic) -> RationalFunction:
         if term.is_Rational:
-            return Quotient(term.p, term.q)
+            return RationalFunction(term.p, term.q)
         if term.is_Add:
             return add(map(self.value, term.args))
         if term.is_Mul:
@@ -152,12 +165,12 @@ class Unknowns:
             self._calls[call] = self._call(term, *call[1])
         return self._calls[call]
 
-    def _call_key(self, term: Expr) -> tuple[Hashable, tuple[Quotient, ...]]:
+    def _call_key(self, term: Expr) -> tuple[Hashable, tuple[RationalFunction, ...]]:
         if isinstance(term, total | partial):
             return term, ()
         return term.func, tuple(map(self.value, term.args))
 
-    def _call(self, term: Expr, *arguments: Quotient) -> Quotient:
+    def _call(self, term: Expr, *arguments: RationalFunction) -> RationalFunction:
         if term.is_Pow:
             return self._power(term, arguments[0])
         if isinstance(term, exp):
@@ -176,7 +189,7 @@ class Unknowns:
             self.laws.append(equal & holds(unknown - 1, "=") | ~equal & holds(unknown, "="))
         return unknown
 
-    def _larger(self, term: Expr, a: Quotient, b: Quotient) -> Quotient:
+    def _larger(self, term: Expr, a: RationalFunction, b: RationalFunction) -> RationalFunction:
         signs = self._sign_of(a - b)
         if not {-1, 1} <= signs:
             return a if 1 in signs else b
@@ -185,15 +198,18 @@ class Unknowns:
         self.laws.append(_no_value(a, b) | law)
         return unknown
 
-    def _exp(self, argument: Quotient) -> Quotient:
+    def _exp(self, argument: RationalFunction) -> RationalFunction:
         """exp(Σ (p/q)·u) as the product of the exp(u/q)^p, each of which is positive."""
         scale, below = argument.below.primitive()
         result = _ONE
         for powers, number in argument.above.terms():
-            u = Quotient(argument.above.context().term(1, powers), below)
+            u = RationalFunction(argument.above.context().term(1, powers), below)
             share = Rational(int(number), int(scale))
             if abs(share.p) > _MAX_POWER or share.q > _MAX_POWER:
-                u, share = u * Quotient(abs(share.p), share.q), Integer(1 if share > 0 else -1)
+                u, share = (
+                    u * RationalFunction(abs(share.p), share.q),
+                    Integer(1 if share > 0 else -1),
+                )
             is_new = (exp, u, share.q) not in self._values
             root = self._once((exp, u, share.q), exp(self.term(u) / share.q))
             if is_new:
@@ -203,7 +219,7 @@ class Unknowns:
             result *= root**share.p
         return result
 
-    def _factorial(self, count: Expr) -> Quotient:
+    def _factorial(self, count: Expr) -> RationalFunction:
         """(m + 2)! as m!·(m + 1)·(m + 2), so that neighbouring factorials cancel."""
         offset, rest = count.as_coeff_Add()
         if not (offset.is_Integer and abs(offset) <= _MAX_POWER):
@@ -212,7 +228,7 @@ class Unknowns:
         whole *= prod((m + each for each in range(1, offset + 1)), start=_ONE)
         return whole / prod((m - each for each in range(-offset)), start=_ONE)
 
-    def _power(self, term: Expr, base: Quotient) -> Quotient:
+    def _power(self, term: Expr, base: RationalFunction) -> RationalFunction:
         """base^(a·n + b), from one unknown for each base."""
         b, rest = term.exp.as_coeff_Add()
         a, n = rest.as_coeff_Mul()
@@ -222,13 +238,13 @@ class Unknowns:
         power, lag = self._nth_power(base, n)
         return power ** int(a) * base ** int(a * lag + b)
 
-    def _nth_power(self, base: Quotient, n: OrderSymbol) -> tuple[Quotient, int]:
+    def _nth_power(self, base: RationalFunction, n: OrderSymbol) -> tuple[RationalFunction, int]:
         """base^(n − lag), and the lag."""
         if (base, n) not in self._powers:
             self._powers[base, n] = self._new_power(base, n)
         return self._powers[base, n]
 
-    def _new_power(self, base: Quotient, n: OrderSymbol) -> tuple[Quotient, int]:
+    def _new_power(self, base: RationalFunction, n: OrderSymbol) -> tuple[RationalFunction, int]:
         signs = self._sign_of(base)
         if signs == {-1} or (signs != {1} and base.above.leading_coefficient() < 0):
             power, lag = self._nth_power(-base, n)
@@ -237,14 +253,14 @@ class Unknowns:
             return self._any_power(base, n), n.first
         top, bottom = base.above.content(), base.below.content()
         scale = [self._once((int(c), n), int(c) ** n) if c > 1 else _ONE for c in (top, bottom)]
-        result, base = scale[0] / scale[1], base / Quotient(top, bottom)
+        result, base = scale[0] / scale[1], base / RationalFunction(top, bottom)
         if not base.is_constant:
             # base^n/n! is the unknown, because it is the form in which n! then cancels.
             meaning = self.term(base) ** n / factorial(n)
             result *= self._once((base, n), meaning) * self.value(factorial(n))
         return result, 0
 
-    def _any_power(self, base: Quotient, n: OrderSymbol) -> Quotient:
+    def _any_power(self, base: RationalFunction, n: OrderSymbol) -> RationalFunction:
         unknown = self._new(self.term(base) ** (n - n.first))
         zero, first = holds(base, "="), holds(self.value(n) - n.first, "=")
         at_zero = first & holds(unknown - 1, "=") | ~first & holds(unknown, "=")
@@ -253,19 +269,19 @@ class Unknowns:
         self.laws.append(_no_value(base) | zero & at_zero | ~zero & elsewhere)
         return unknown
 
-    def _minus_one(self, n: OrderSymbol) -> Quotient:
+    def _minus_one(self, n: OrderSymbol) -> RationalFunction:
         if n.stride == 2:
-            return Quotient((-1) ** n.first)
+            return RationalFunction((-1) ** n.first)
         if (-1, n) not in self._values:
             self._values[-1, n] = unknown = self._new(S.NegativeOne**n)
             self.laws.append(holds(unknown**2 - 1, "="))
         return self._values[-1, n]
 
 
-def _same_sign(a: Quotient, b: Quotient) -> Formula:
+def _same_sign(a: RationalFunction, b: RationalFunction) -> Constraint:
     return any_of(holds(a, each) & holds(b, each) for each in "<=>")
 
 
-def _no_value(*values: Quotient) -> Formula:
+def _no_value(*values: RationalFunction) -> Constraint:
     """A law must leave these points free: it would otherwise claim that a divisor is not 0."""
-    return any_of(holds(Quotient(each.below), "=") for each in values)
+    return any_of(holds(RationalFunction(each.below), "=") for each in values)

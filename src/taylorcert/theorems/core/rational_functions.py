@@ -13,10 +13,10 @@ _UNKNOWNS = _RING.gens()
 Polynomial: TypeAlias = fmpz_mpoly
 
 
-class Quotient:
+class RationalFunction:
     """above/below. Equal rational functions have equal parts, so `==` decides an identity.
 
-    >>> v = Quotient.unknown(0)
+    >>> v = RationalFunction.unknown(0)
     >>> (v**2 - 1) / (2 - 2 * v)
     (-v0 - 1)/(2)
     """
@@ -31,8 +31,8 @@ class Quotient:
         self.above, self.below = top, bottom
 
     @staticmethod
-    def unknown(index: int) -> "Quotient":
-        return Quotient(_UNKNOWNS[index])
+    def unknown(index: int) -> "RationalFunction":
+        return RationalFunction(_UNKNOWNS[index])
 
     @property
     def unknowns(self) -> set[int]:
@@ -42,47 +42,47 @@ class Quotient:
     def is_constant(self) -> bool:
         return self.above.is_constant() and self.below.is_constant()
 
-    def at(self, index: int, value: "Quotient") -> "Quotient":
+    def at(self, index: int, value: "RationalFunction") -> "RationalFunction":
         """With `value` written for one unknown."""
 
-        def part(polynomial: Polynomial) -> Quotient:
+        def part(polynomial: Polynomial) -> RationalFunction:
             terms = by_power(polynomial, index).items()
-            return add(Quotient(factor) * value**power for power, factor in terms)
+            return add(RationalFunction(factor) * value**power for power, factor in terms)
 
         return part(self.above) / part(self.below)
 
-    def __add__(self, other: "Quotient | int") -> "Quotient":
-        other = _quotient(other)
+    def __add__(self, other: "RationalFunction | int") -> "RationalFunction":
+        other = _converted(other)
         above = self.above * other.below + other.above * self.below
-        return Quotient(above, self.below * other.below)
+        return RationalFunction(above, self.below * other.below)
 
-    def __mul__(self, other: "Quotient | int") -> "Quotient":
-        other = _quotient(other)
-        return Quotient(self.above * other.above, self.below * other.below)
+    def __mul__(self, other: "RationalFunction | int") -> "RationalFunction":
+        other = _converted(other)
+        return RationalFunction(self.above * other.above, self.below * other.below)
 
     __radd__, __rmul__ = __add__, __mul__
 
-    def __neg__(self) -> "Quotient":
+    def __neg__(self) -> "RationalFunction":
         return self * -1
 
-    def __sub__(self, other: "Quotient | int") -> "Quotient":
+    def __sub__(self, other: "RationalFunction | int") -> "RationalFunction":
         return self + -other
 
-    def __rsub__(self, other: int) -> "Quotient":
+    def __rsub__(self, other: int) -> "RationalFunction":
         return -self + other
 
-    def __truediv__(self, other: "Quotient | int") -> "Quotient":
-        return self * _quotient(other) ** -1
+    def __truediv__(self, other: "RationalFunction | int") -> "RationalFunction":
+        return self * _converted(other) ** -1
 
-    def __pow__(self, power: int) -> "Quotient":
+    def __pow__(self, power: int) -> "RationalFunction":
         top, bottom = (self.above, self.below) if power >= 0 else (self.below, self.above)
-        return Quotient(top ** abs(power), bottom ** abs(power))
+        return RationalFunction(top ** abs(power), bottom ** abs(power))
 
     def __bool__(self) -> bool:
         return not self.above.is_zero()
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Quotient):
+        if not isinstance(other, RationalFunction):
             return NotImplemented
         return self.above == other.above and self.below == other.below
 
@@ -93,12 +93,12 @@ class Quotient:
         return f"({self.above})/({self.below})"
 
 
-def _quotient(value: Quotient | int) -> Quotient:
-    return value if isinstance(value, Quotient) else Quotient(value)
+def _converted(value: RationalFunction | int) -> RationalFunction:
+    return value if isinstance(value, RationalFunction) else RationalFunction(value)
 
 
-def add(terms: Iterable[Quotient]) -> Quotient:
-    return sum(terms, Quotient(0))
+def add(terms: Iterable[RationalFunction]) -> RationalFunction:
+    return sum(terms, RationalFunction(0))
 
 
 def unknowns_in(polynomial: Polynomial) -> set[int]:
