@@ -73,7 +73,7 @@ def test_the_explanation_numbers_its_steps_and_covers_the_low_orders():
     )
     text = " ".join(report.explanation.split())
     assert re.search(r"\(\d+\) For even n ≥ 2: f_n\(−x\)·f_n\(x\) ≥ 1, by cases from", text)
-    assert "Grönwall's inequality. If a smooth g" in text
+    assert "First crossing. If a smooth g" in text
     assert "Order 0." in text
 
 
