@@ -224,5 +224,15 @@ def ulps_text(ulps: float) -> str:
     return f"{float(Context(6, ROUND_CEILING).create_decimal_from_float(ulps)):.6g}"
 
 
+def relative_text(error: float) -> str:
+    """Rounded up, and as a percentage too where that is easier to read.
+
+    >>> relative_text(0.0393952), relative_text(5.96e-8)
+    ('0.0393952 (3.9%)', '5.96e-08')
+    """
+    text = f"{float(Context(6, ROUND_CEILING).create_decimal(repr(error))):.6g}"
+    return f"{text} ({float(f'{100 * error:.2g}'):g}%)" if 1e-5 <= error < 1e3 else text
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from decimal import ROUND_CEILING, Context
 from fractions import Fraction
 
 from taylorcert.audit.exp_code.limits import Limits
@@ -11,7 +10,7 @@ from taylorcert.balls.precision import to_ball, working_precision
 from taylorcert.claims import Claim, Verdict
 from taylorcert.sweeps.findings import Outcome, Point, Tally
 from taylorcert.sweeps.references import Zone
-from taylorcert.sweeps.sweep import Sweep, ulps_text
+from taylorcert.sweeps.sweep import Sweep, relative_text, ulps_text
 
 _WRAPS = "as when the exponent wraps around on underflow"
 _FLUSHES = ", as subnormal results are flushed to zero: flush-to-zero allows that"
@@ -51,16 +50,6 @@ def nan_claim(found: Sweep, lost: Point | None) -> Claim:
     example = {"x": f"nan (bits {lost.x:#x})", "result": found.shown(lost.y)}
     detail = "a NaN in the logits would go unnoticed; ignore-nan drops this claim"
     return Claim("nan", statement, Verdict.REFUTED, detail, example)
-
-
-def relative_text(error: float) -> str:
-    """Rounded up, and as a percentage too where that is easier to read.
-
-    >>> relative_text(0.0393952), relative_text(5.96e-8)
-    ('0.0393952 (3.9%)', '5.96e-08')
-    """
-    text = f"{float(Context(6, ROUND_CEILING).create_decimal(repr(error))):.6g}"
-    return f"{text} ({float(f'{100 * error:.2g}'):g}%)" if 1e-5 <= error < 1e3 else text
 
 
 def _range_faults(found: Sweep) -> list[tuple[Tally, str]]:

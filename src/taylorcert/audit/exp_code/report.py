@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from taylorcert.audit.exp_code.claims import exp_claims, nan_claim, relative_text
+from taylorcert.audit.exp_code.claims import exp_claims, nan_claim
 from taylorcert.audit.exp_code.limits import read_limits
 from taylorcert.audit.exp_code.sweep import Runner
 from taylorcert.audit.subjects.c_subject import Expectation
@@ -27,7 +27,7 @@ from taylorcert.progress import Progress, silent
 from taylorcert.sweeps.engine import available_threads
 from taylorcert.sweeps.floatline import BLOCK, Inputs, numpy_dtype, shown
 from taylorcert.sweeps.references import ExponentialReference
-from taylorcert.sweeps.sweep import Sweep
+from taylorcert.sweeps.sweep import Sweep, relative_text
 
 _MAX_THREADS = 256
 

@@ -1,240 +1,228 @@
-"""The checks of `audit softmax`. Each raises a Fault at the first thing that it finds wrong."""
+"""The checks of `audit softmax` on the values. Each gives the first fault that it finds, if any."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from typing import Any
+from itertools import chain
 
 import numpy as np
 
-from taylorcert.audit.softmax_code.exact import ExactSoftmax
-from taylorcert.audit.softmax_code.faults import (
-    is_ordinary_backward,
-    name_mixed_rows,
-    name_wrong_values,
-)
-from taylorcert.audit.softmax_code.trials import (
-    MASK,
-    MASKED,
+from taylorcert.audit.softmax_code.comparison import Comparison
+from taylorcert.audit.softmax_code.faults import name_mixed_rows, name_wrong_values
+from taylorcert.audit.softmax_code.inputs import (
+    FEW_LENGTHS,
+    LENGTHS,
+    LONG_LENGTHS,
     SQUARE,
+    Inputs,
     Rows,
-    Trial,
-    Trials,
-    cancelling,
-    input_example,
-    large,
-    listed,
-    moderate,
 )
-from taylorcert.audit.subjects.callee import Failure
-from taylorcert.audit.subjects.subject import Subject
-from taylorcert.exact.floats import BFLOAT16, FLOAT16, FLOAT32, FLOAT64, FloatFormat
+from taylorcert.audit.softmax_code.reference import MASK
+from taylorcert.audit.softmax_code.trials import Check, Fault, Trial, Trials
+from taylorcert.exact.floats import FLOAT16, FloatFormat
 
-TOLERANCE = 4e-6  # Relative: about 32 ulps of float32.
-LOW_PRECISION_ULPS = 16
-_FLUSHED = 2.0**-126  # Frameworks may flush float32's subnormals to zero.
-
-
-class Fault(Exception):
-    def __init__(self, detail: str, counterexample: dict[str, Any]) -> None:
-        super().__init__(detail)
-        self.counterexample = counterexample
+_LARGE_TOLERANCE = 1e-3  # Multiplying a large logit by log2(e) costs digits, and that is usual.
 
 
 class Checks:
-    def __init__(self, subject: Subject, exact: ExactSoftmax, tolerance: float) -> None:
-        self.trials = Trials(subject)
-        self.exact = exact
-        self.tolerance = tolerance
-        # NumPy code is written for float64, and NumPy itself has no bfloat16.
-        is_numpy = subject.manner.framework == "numpy"
-        self.usual = FLOAT64 if is_numpy else FLOAT32
-        self.low = [FLOAT32, FLOAT16] if is_numpy else [FLOAT32, FLOAT16, BFLOAT16]
-        self.formats = list(dict.fromkeys([self.usual, *self.low]))
-        # Once the values are wrong, comparing again would only blame the wrong thing.
-        self.comparing = True
+    """`formats` start with the usual one, which is tried at every length. Run `values` first."""
+
+    def __init__(self, trials: Trials, against: Comparison, formats: list[FloatFormat]) -> None:
+        self.trials, self.against, self.formats = trials, against, formats
+        self._model = against.model
+        self._usual = Inputs(formats[0], self._model.order)
+
+    @cached_property
+    def _simple(self) -> list[Trial]:
+        return [*map(self.trials.run, self._usual.simple())]
 
     @cached_property
     def _moderate(self) -> list[Trial]:
-        """Without rows that overflow, which are left to `large`."""
-        trials = self.trials.singly(moderate(self.exact.order), self.usual)
-        return [trial for trial in trials if trial.finite or np.abs(trial.x).max() <= 2]
+        batches = [*self._usual.moderate(self._lengths(self.formats[0])), self._usual.tall()]
+        return [*self._simple, *map(self.trials.run, batches)]
 
-    def runs(self) -> None:
-        self.trials.batch([[2, 1, 0]], self.usual)
-
-    def values(self) -> None:
-        for trial in self._moderate:
-            if self._differs(trial):
-                self.comparing = False
-                name = name_wrong_values(self._moderate, self.exact, self.trials, self.usual)
-                raise self._mismatch(trial, name or f"differs from the {self.exact}")
-
-    def positive(self) -> None:
-        for trial in self._moderate:
-            if trial.result.min() < 0:
-                odd = (self.exact.order or 0) % 2
-                cause = ": an odd order has negative weights" if odd else ""
-                raise Fault(f"gives a negative probability{cause}", trial.example())
-
-    def row_sums(self) -> None:
-        for trial in self._moderate:
-            self._check_sums(trial, None)
-        batch, alone = self._together_and_alone(SQUARE)
-        self._check_sums(batch, name_mixed_rows(batch.result, alone))
-
-    def independence(self) -> None:
-        # Square first: misaligned sums give wrong numbers there, and only an error elsewhere.
-        for rows in (SQUARE, SQUARE[:2], [*SQUARE, *SQUARE[::-1], [-1, 0.5, 2]]):
-            self._check_independent(rows, slice(None), "gives a row other results in a batch")
-        self._check_independent(
-            [SQUARE[0], [1000, 0, 0]], slice(1), "lets a large logit spoil another row"
-        )
-        with suppress(Failure):  # What a fully masked row gives, even an error, is convention.
-            self._check_independent(
-                [SQUARE[0], [MASK] * 3], slice(1), "lets a fully masked row spoil another"
+    def values(self) -> Fault | None:
+        def check(trial: Trial) -> Fault | None:
+            return self.against.mismatch(
+                trial, self._in_range(trial), f"differs from the {self._model}"
             )
 
-    def masks(self) -> None:
-        for fmt in self.formats:
-            for trial in self.trials.singly(MASKED, fmt):
-                masked = trial.x == MASK
-                if not trial.finite:
-                    if not self.trials.batch(np.where(masked, 0, trial.x).tolist(), fmt).finite:
-                        continue  # An overflow, which the mask did not cause.
-                    raise Fault("has a mask that gives NaN or infinity", trial.example())
-                if np.any(trial.result[masked] != 0):
-                    raise Fault("has a mask that leaks: -inf gets probability", trial.example())
-                if fmt is self.usual and self._differs(trial):
-                    raise self._mismatch(trial, "lets a masked entry change the others")
+        fault = self.trials.search(self._moderate, check)
+        for trial in self._simple if self._mixed_rows else self._moderate:
+            self.against.measure(trial)
+        if fault and fault.arrays:
+            named = name_wrong_values(self._simple, self.against, self.trials, self._usual)
+            fault = fault._replace(detail=named or fault.detail)
+        self.against.is_approximate = fault is not None
+        return fault
 
-    def large(self) -> None:
-        for fmt in self.formats:
-            for trial in self.trials.singly(large(fmt) + moderate(self.exact.order), fmt):
-                if self._overflows(trial):
-                    fault = "overflows" if trial.x.max() > 0 else "overflows or underflows"
-                    raise self._mismatch(trial, f"{fault} in {fmt.name}")
-                if np.abs(trial.x).max() >= 100 and self._differs(
-                    trial, max(self._ulps(fmt), 1e-3)
-                ):
-                    raise self._mismatch(trial, f"is wrong on large logits in {fmt.name}")
+    def positive(self) -> Fault | None:
+        cause = ": an odd order has negative weights" * ((self._model.order or 0) % 2)
 
-    def low_precision(self) -> None:
-        rows = cancelling(self.exact.order) + moderate(self.exact.order)
-        for fmt in self.low:
-            trials = list(self.trials.singly(rows, fmt))
-            for trial in trials:
-                if trial.finite and self._loses_sign(trial):
-                    detail = f"cancels to a zero or negative weight in {fmt.name}"
-                    raise self._mismatch(trial, detail)
-            for trial in trials:
-                if self._overflows(trial):
-                    raise self._mismatch(trial, f"overflows in {fmt.name}")
-                if self._differs(trial, self._ulps(fmt)):
-                    raise self._mismatch(trial, f"loses accuracy in {fmt.name}")
+        def check(trial: Trial) -> Fault | None:
+            negative = self.against.probabilities(trial) < 0
+            return trial.fault(negative, f"gives a negative probability{cause}")
 
-    def gradient(self) -> None:
-        batches = [[row] for row in moderate(self.exact.order)[:22]]
-        for trial, v in self._gradients([*batches, SQUARE]):
-            forward = self.trials.batch(trial.x.tolist(), FLOAT32)
-            if not forward.finite or self._differs(forward):
-                continue  # Another claim has this fault.
-            if not trial.finite:
-                raise self._gradient_fault(trial, v, "has a NaN or infinite gradient")
-            if self._gradient_differs(trial, v):
-                detail = "has a wrong gradient"
-                if self.exact.order and is_ordinary_backward(trial.result, forward.result, v):
-                    detail = "uses the ordinary softmax's backward pass on a Taylor forward pass"
-                raise self._gradient_fault(trial, v, detail)
+        return self.trials.search(self._moderate, check)
 
-    def mask_gradient(self) -> None:
-        for trial, v in self._gradients([[row] for row in MASKED[:4]]):
-            if not trial.finite:
-                raise self._gradient_fault(trial, v, "has a NaN gradient behind a mask")
-            if np.any(trial.result[trial.x == MASK] != 0):
-                raise self._gradient_fault(trial, v, "sends gradient to a masked entry")
-            if self._gradient_differs(trial, v):
-                raise self._gradient_fault(trial, v, "has a wrong gradient beside a mask")
+    def row_sums(self) -> Fault | None:
+        def check(trial: Trial) -> Fault | None:
+            p, against = self.against.probabilities(trial), self.against
+            allowed = against.allowed(trial.fmt) * (
+                1 + 2 * against.logarithms
+            ) + against.sum_allowed(trial)
+            allowed = allowed * np.abs(p).sum(-1) + p.shape[-1] * against.floor(trial.fmt)
+            wrong = ~(np.abs(p.sum(-1) - 1) <= allowed) & self._in_range(trial)
+            detail = "gives a row that does not sum to 1"
+            return trial.fault(wrong, detail, **{"row sums": p.sum(-1)})
 
-    def input_unchanged(self) -> None:
-        if trial := self.trials.overwritten:
-            raise Fault("changes its input", trial.example(afterwards=trial.result))
-
-    def _expected(self, trial: Trial) -> np.ndarray:
-        return np.array([self.exact.probabilities(row) for row in trial.x])
-
-    def _sensitivity(self, trial: Trial) -> np.ndarray:
-        return np.array([self.exact.sensitivity(row) for row in trial.x])
-
-    def _ulps(self, fmt: FloatFormat) -> float:
-        """The relative error allowed in a low precision, where cancellation is no excuse."""
-        ulps = LOW_PRECISION_ULPS * 2.0 ** (1 - fmt.precision)
-        return max(ulps, self.tolerance)
-
-    def _differs(self, trial: Trial, relative: float | None = None) -> bool:
-        """By more than `relative`; by default, than rounding each term to the tolerance would."""
-        if not self.comparing:
-            return False
-        expected = self._expected(trial)
-        allowed = (
-            relative * np.abs(expected) if relative else self.tolerance * self._sensitivity(trial)
+        square = self.trials.run(self._usual.typed(SQUARE))
+        return self.trials.search(self._moderate, check) or (
+            None if square.failure else check(square)
         )
-        # Rounding a logit, or a logarithm on the way, costs a small probability more.
-        allowed *= np.maximum(-np.log(np.abs(expected) + _FLUSHED) / 8, 1)
-        return bool(np.any(~(np.abs(trial.result - expected) <= allowed + _floor(trial.fmt))))
 
-    def _overflows(self, trial: Trial) -> bool:
-        # When only the sum overflows, every probability is 0.
-        return not trial.finite or (self.comparing and not trial.result.any())
+    def independence(self) -> Fault | None:
+        """Run this last: the other checks note what goes wrong only in a batch."""
+        return self._mixed_rows or self.trials.only_in_batch
 
-    def _loses_sign(self, trial: Trial) -> bool:
-        if not self.comparing or not trial.result.any():
-            return False
-        return bool(np.any((trial.result <= 0) & (self._expected(trial) > _floor(trial.fmt))))
+    def masks(self) -> Fault | None:
+        def check(trial: Trial) -> Fault | None:
+            masked = trial.x == MASK
+            rows = masked.any(-1) & ~self.against.may_be_masked(trial.x)
+            broken = self.against.broken(trial)
+            if (rows & broken).any():
+                # If the row fails without its masks too, they are not the cause.
+                filled = np.where(masked, trial.x.max(-1, keepdims=True), trial.x)
+                rows &= ~(
+                    broken & self.against.broken(self.trials.run(filled.astype(trial.given.dtype)))
+                )
+            leaks = (
+                masked & rows[:, None] & (trial.result != (MASK if self.against.logarithms else 0))
+            )
+            is_low = np.abs(trial.x.max()) >= 16
+            return (
+                self.against.fault(
+                    trial, rows & broken, "has a mask that gives NaN, infinity or only zeros"
+                )
+                or trial.fault(leaks, "has a mask that leaks: -inf gets probability")
+                or self.against.mismatch(
+                    trial,
+                    rows,
+                    "lets a masked entry change the others",
+                    self._coarse(trial) if is_low else None,
+                )
+            )
 
-    def _mismatch(self, trial: Trial, detail: str) -> Fault:
-        return Fault(detail, trial.example(result=trial.result, expected=self._expected(trial)))
+        return self._in_each_format(lambda x, n: chain(x.masked(n), x.masked_and_low()), check)
 
-    def _check_sums(self, trial: Trial, cause: str | None) -> None:
-        sums = trial.result.sum(axis=-1)
-        if not np.all(np.abs(sums - 1) <= self.tolerance * np.abs(trial.result).sum(axis=-1)):
-            example = input_example(trial.x, trial.fmt) | {"row sums": listed(sums)}
-            raise Fault(cause or "gives a row that does not sum to 1", example)
+    def large(self) -> Fault | None:
+        def overflows(trial: Trial) -> Fault | None:
+            fault = "overflows" if trial.x.max() > 0 else "overflows or underflows"
+            rows = self.against.broken(trial) & ~self.against.may_be_masked(trial.x)
+            return self.against.fault(trial, rows, f"{fault} in {trial.fmt.name}")
 
-    def _together_and_alone(
-        self, rows: Rows, kept: slice = slice(None)
-    ) -> tuple[Trial, np.ndarray]:
-        alone = [trial.result[0] for trial in self.trials.singly(rows[kept], self.usual)]
-        return self.trials.batch(rows, self.usual), np.array(alone)
+        def check(trial: Trial) -> Fault | None:
+            # Below 100 a polynomial's terms can still cancel, which is `low-precision`'s concern.
+            is_large = np.abs(trial.x).max(-1) >= (100 if self._model.order else 16)
+            rows = is_large & ~self.against.may_be_masked(trial.x)
+            detail = f"is wrong on large logits in {trial.fmt.name}"
+            return overflows(trial) or self.against.mismatch(
+                trial, rows, detail, self._coarse(trial)
+            )
 
-    def _check_independent(self, rows: Rows, kept: slice, fault: str) -> None:
-        batch, alone = self._together_and_alone(rows, kept)
-        if not np.allclose(batch.result[kept], alone, self.tolerance, _FLUSHED, equal_nan=True):
-            cause = name_mixed_rows(batch.result, alone) if len(alone) == len(rows) else None
-            raise Fault(cause or fault, batch.example(result=batch.result[kept], alone=alone))
+        left = (trial for trial in self._moderate if not self._in_range(trial).all())
+        return self._in_each_format(Inputs.large, check) or self.trials.search(left, overflows)
 
-    def _gradients(self, batches: list[Rows]) -> Iterator[tuple[Trial, np.ndarray]]:
-        for rows in batches:
-            v = np.array([np.roll([1.0, -0.5, 0.25], i) for i in range(len(rows))])
-            yield self.trials.gradient(rows, v), v
+    def nan(self) -> Fault | None:
+        def check(trial: Trial) -> Fault | None:
+            p, rows = self.against.probabilities(trial), np.isnan(trial.x).any(-1)
+            hidden = rows & ~np.isnan(p).any(-1)
+            skipped = rows & (np.abs(np.nansum(p, -1) - 1) <= self.against.allowed(trial.fmt))
+            return trial.fault(
+                hidden[:, None] & np.isnan(trial.x),
+                "hides a NaN: the row's results are all numbers",
+            ) or trial.fault(
+                skipped[:, None] & (p > 0),
+                "leaves a NaN out of the sum, so that the other results look right",
+            )
 
-    def _expected_gradient(self, trial: Trial, v: np.ndarray) -> np.ndarray:
-        return np.array([self.exact.pull_back(*pair) for pair in zip(trial.x, v, strict=True)])
+        return self._in_each_format(Inputs.with_nan, check)
 
-    def _gradient_differs(self, trial: Trial, v: np.ndarray) -> bool:
-        if not self.comparing:
-            return False
-        # A slope is a polynomial with no larger terms, and one more sum multiplies it.
-        sensitivity = self._sensitivity(trial)
-        allowed = 4 * self.tolerance * sensitivity * sensitivity.sum(axis=-1, keepdims=True)
-        error = np.abs(trial.result - self._expected_gradient(trial, v))
-        return bool(np.any(error > allowed + self.tolerance / 4))
+    def low_precision(self) -> Fault | None:
+        """Here cancellation is no excuse."""
 
-    def _gradient_fault(self, trial: Trial, v: np.ndarray, detail: str) -> Fault:
-        expected = self._expected_gradient(trial, v)
-        return Fault(detail, trial.example(upstream=v, gradient=trial.result, expected=expected))
+        def loses_sign(trial: Trial) -> Fault | None:
+            lost = (self.against.probabilities(trial) <= 0) & ~self.against.broken(trial)[:, None]
+            lost &= (self._model(trial.x).p > self.against.floor(trial.fmt)) & (
+                not self.against.is_approximate
+            )
+            detail = f"cancels to a zero or negative weight in {trial.fmt.name}"
+            return self.against.fault(trial, lost, detail)
 
+        def check(trial: Trial) -> Fault | None:
+            name, allowed = trial.fmt.name, self.against.allowed(trial.fmt)
+            return self.against.fault(
+                trial, self.against.broken(trial), f"overflows in {name}"
+            ) or self.against.mismatch(trial, True, f"loses accuracy in {name}", allowed)
 
-def _floor(fmt: FloatFormat) -> float:
-    """The absolute error that underflow may cause."""
-    return max(2.0 ** (fmt.min_exponent - fmt.precision + 3), _FLUSHED)
+        for fmt in self.low_formats:
+            inputs = Inputs(fmt, self._model.order)
+            near = [*map(self.trials.run, inputs.cancelling())]
+            rest = chain(inputs.simple(), inputs.moderate(FEW_LENGTHS + LONG_LENGTHS))
+            fault = self.trials.search(near, loses_sign) if self._model.order else None
+            if fault := fault or self.trials.search(chain(near, rest), check):
+                return fault
+        return None
+
+    @property
+    def low_formats(self) -> list[FloatFormat]:
+        return [fmt for fmt in self.formats if fmt.bits <= 32]
+
+    def _lengths(self, fmt: FloatFormat) -> Sequence[int]:
+        if fmt is not self.formats[0]:
+            return FEW_LENGTHS
+        return [n for n in LENGTHS if fmt is not FLOAT16 or n <= fmt.largest]
+
+    def _in_each_format(
+        self, family: Callable[[Inputs, Sequence[int]], Iterable[np.ndarray]], check: Check
+    ) -> Fault | None:
+        batches = (family(Inputs(f, self._model.order), self._lengths(f)) for f in self.formats)
+        return self.trials.search(chain.from_iterable(batches), check)
+
+    def _coarse(self, trial: Trial) -> float:
+        return max(self.against.allowed(trial.fmt), _LARGE_TOLERANCE)
+
+    def _in_range(self, trial: Trial) -> np.ndarray:
+        """All rows but those where x^n may have overflowed, which are left to `large`."""
+        bits = (self._model.order or 0) * np.log2(np.abs(trial.x).max(-1))
+        return ~(self.against.broken(trial) & (bits > 0.75 * trial.fmt.max_exponent))
+
+    @cached_property
+    def _mixed_rows(self) -> Fault | None:
+        other = "gives a row other results in a batch"
+        # Square first: misaligned sums give wrong numbers there, and only an error elsewhere.
+        batches = (SQUARE, SQUARE[:2], [*SQUARE, *SQUARE[::-1], [-1, 0.5, 2]])
+        faults = [self._batch_fault(rows, len(rows), other) for rows in batches]
+        for row, name in [
+            ([1000, 0, 0], "large logit"),
+            ([np.nan, 0, 0], "NaN"),
+            ([MASK] * 3, "fully masked row"),
+        ]:
+            if not np.isnan(row[0]) or self.against.tries_nan:
+                fault = self._batch_fault([SQUARE[0], row], 1, f"lets a {name} spoil another row")
+                # What a fully masked row gives, even an error, is convention.
+                faults.append(fault if fault and (fault.arrays or row[0] != MASK) else None)
+        return next(filter(None, faults), None)
+
+    def _batch_fault(self, rows: Rows, kept: int, detail: str) -> Fault | None:
+        """Whether the first `kept` rows give the same alone."""
+        batch = self.trials.run(self._usual.typed(rows))
+        if batch.failure:
+            return Fault.of(batch.failure)
+        alone = [self.trials.run(row) for row in self._usual.singly(rows[:kept])]
+        together = self.against.probabilities(batch)[:kept]
+        apart = np.concatenate([*map(self.against.probabilities, alone)])
+        allowed = self.against.allowed(batch.fmt), self.against.floor(batch.fmt)
+        wrong = ~np.isclose(together, apart, *allowed, equal_nan=True)
+        if wrong.any() and kept == len(rows):
+            detail = name_mixed_rows(together, apart) or detail
+        return batch.fault(wrong, detail, result=together, alone=apart)

@@ -1,80 +1,84 @@
 """Naming the fault behind a wrong result, by finding what the function computes instead."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from taylorcert.audit.softmax_code.exact import ExactSoftmax
+from taylorcert.audit.softmax_code.comparison import Comparison
+from taylorcert.audit.softmax_code.inputs import Inputs, Rows
+from taylorcert.audit.softmax_code.reference import Softmax
 from taylorcert.audit.softmax_code.trials import Trial, Trials
-from taylorcert.exact.floats import FloatFormat
 
 _MATCH = 2e-5  # Relative. Above float32's noise, and far below what separates two explanations.
 _SHIFT = "subtracts the maximum before the polynomial, but Taylor softmax is not shift-invariant"
 
 
 def name_wrong_values(
-    seen: Sequence[Trial], wanted: ExactSoftmax, trials: Trials, fmt: FloatFormat
+    seen: Sequence[Trial], against: Comparison, trials: Trials, inputs: Inputs
 ) -> str | None:
-    """`seen` are calls on single rows."""
-    rows = [(trial.x[0], trial.result[0]) for trial in seen if trial.finite]
-    if not rows:
+    """`seen` are calls on single rows of one length."""
+    wanted, usable = against.model, [trial for trial in seen if not against.broken(trial).any()]
+    if not usable:
         return None
+    x = np.concatenate([trial.x for trial in usable])
+    p = np.concatenate([against.probabilities(trial) for trial in usable])
 
-    def explained_by(model: ExactSoftmax, prepare: Callable[[np.ndarray], np.ndarray]) -> bool:
-        for x, result in rows:
-            error = np.abs(result - model.probabilities(prepare(x)))
-            if np.any(error > _MATCH * model.sensitivity(prepare(x)) + 1e-30):
-                return False
-        return True
+    def explained_by(model: Softmax, x: np.ndarray) -> bool:
+        expected = model(x).p
+        allowed = _MATCH * model.condition(x) * np.abs(expected) + 1e-30
+        return bool(np.all(np.abs(p - expected) <= allowed))
 
-    if all(np.allclose(result, 1) for _, result in rows):
+    def results(rows: Rows) -> np.ndarray:
+        return np.concatenate([against.probabilities(trials.run(r)) for r in inputs.singly(rows)])
+
+    if explained_by(wanted, x):
+        return None  # Its fault lies in other rows than these.
+    if np.allclose(p, 1):
         return "normalises along the wrong axis: each column sums to 1"
-    if all(result.max() <= 0 and np.isclose(np.exp(result).sum(), 1) for _, result in rows):
-        return "returns log-probabilities"
     for model in _rivals(wanted):
-        if model != wanted and explained_by(model, lambda x: x):
+        if explained_by(model, x):
             return _other_model(model, wanted)
-        if model.order and explained_by(model, lambda x: x - x.max()):
+        if model.order and explained_by(model, x - x.max(-1, keepdims=True)):
+            if wanted.anchor:
+                return "puts the maximum at 0, and not at the anchored form's peak"
             return _SHIFT if model == wanted else f"{_SHIFT}; also {_other_model(model, wanted)}"
-    if wanted.order is None:
+    if wanted.order is None or wanted.anchor:
         return None
-    plain, shifted = trials.singly([[2, 1, 0], [0, -1, -2]], fmt)
-    if _close(plain.result, shifted.result):
+    if _close(*results([[2, 1, 0], [0, -1, -2]])):
         return _SHIFT.replace("the maximum", "the maximum or the mean")
-    return _wrong_coefficients(wanted, trials, fmt)
+    # p_0/p_1 on rows [t, 0, 0] is the polynomial, up to scale.
+    t = np.arange(-1, 1.5 * wanted.order + 2, 0.125 * (1 + wanted.order // 8))
+    first, second, _ = results([[each, 0, 0] for each in t]).T
+    return _wrong_coefficients(wanted, t, first / second)
 
 
-def _rivals(wanted: ExactSoftmax) -> Iterator[ExactSoftmax]:
+def _rivals(wanted: Softmax) -> Iterator[Softmax]:
     """Nearest first, because high orders look alike."""
-    yield from (wanted, ExactSoftmax())
+    yield from (wanted, Softmax())
     centre = wanted.order or 0
     for order in sorted(
         {*range(1, 17), *range(max(centre - 2, 1), centre + 3)}, key=lambda n: abs(n - centre)
     ):
-        yield ExactSoftmax(order)
+        yield Softmax(order)
         if order % 2 == 0:
-            yield ExactSoftmax(order, monotone=True)
+            yield from (Softmax(order, monotone=True), Softmax(order, anchor=True))
 
 
-def _other_model(model: ExactSoftmax, wanted: ExactSoftmax) -> str:
+def _other_model(model: Softmax, wanted: Softmax) -> str:
     if model.order is None:
         return "computes the ordinary softmax"
     if model.order % 2:
         return f"uses an odd order, {model.order}, whose polynomial goes negative"
-    if model.order == wanted.order and wanted.monotone:
+    if model.order == wanted.order and wanted.monotone and not model.anchor:
         return "does not clamp at the minimum, so it is not monotone"
     hint = "; give the order to audit it as that" if wanted.order is None else ""
     return f"computes the {model}{hint}"
 
 
-def _wrong_coefficients(wanted: ExactSoftmax, trials: Trials, fmt: FloatFormat) -> str | None:
-    """Recover the polynomial, up to scale, from p_0/p_1 on rows [t, 0, 0]."""
-    order = wanted.order or 0
-    t = np.arange(-1, 1.5 * order + 2, 0.125 * (1 + order // 8))
-    results = np.array([each.result[0] for each in trials.singly([[x, 0, 0] for x in t], fmt)])
-    ratios = results[:, 0] / results[:, 1]
-    true = np.array([wanted.weight(x) for x in t])
+def _wrong_coefficients(wanted: Softmax, t: np.ndarray, ratios: np.ndarray) -> str | None:
+    """`ratios` are the function's weights at `t`, over its weight at 0."""
+    order, true = wanted.order or 0, wanted.weight(t)
     usable = np.isfinite(ratios) & np.isfinite(t**order)
     t, true, misfit = t[usable], true[usable], (ratios / true - 1)[usable]
     if len(t) < order + 3 or np.abs(misfit).max() < _MATCH / 10:

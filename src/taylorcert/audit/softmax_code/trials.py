@@ -1,102 +1,137 @@
-"""The inputs that a softmax is tried on, and the record of what it did with them.
+"""Calling the softmax, and the search for a small input on which a check fails."""
 
-Nearly every input is one row of three entries. So counterexamples are small as they stand, a fault
-across rows cannot pass for a wrong value, and a compiling framework meets few shapes.
-"""
-
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from taylorcert.audit.softmax_code.examples import example, input_example
+from taylorcert.audit.softmax_code.inputs import is_one_of_many
+from taylorcert.audit.softmax_code.shrinking import shrunk
+from taylorcert.audit.subjects.callee import Failure
 from taylorcert.audit.subjects.subject import Subject
-from taylorcert.exact.floats import FLOAT16, FLOAT32, FloatFormat
-from taylorcert.sweeps.floatline import decimal, numpy_dtype
+from taylorcert.audit.subjects.worker import Death
+from taylorcert.exact.floats import FORMATS, FloatFormat
 
-Rows = list[list[float]]
-MASK = -np.inf
-RAMP = np.linspace(-4, 4, 257).tolist()  # The maximum comes last, after any block of a kernel.
-SQUARE: Rows = [[1, 0, 2], [0, 0, 1], [3, 1, -1]]
-MASKED: Rows = [[1, 0, MASK], [MASK, 2, -1], [-3, MASK, -2], [MASK, 0, MASK], [-100, -99, MASK]]
-
-
-def moderate(order: int | None) -> Rows:
-    """Logits up to twice the order, where the last terms count and an odd order is negative."""
-    random = np.random.default_rng(0)
-    reach = 2 * max(order or 0, 4)
-    rows: Rows = [[2, 1, 0], [5, 1, 0], [0, 0, 0], [-3, 0, 3], [-1, -2, -4], [0.5, -0.25, 0.125]]
-    rows += [[sign * t * reach / 8, 0, 1] for t in range(1, 9) for sign in (1, -1)]
-    rows += [[-t * reach / 4, t * reach / 4, t * reach / 4 + 1] for t in range(1, 5)]
-    return [*rows, *(random.integers(-32, 33, (24, 3)) / 8).tolist(), [1.5], RAMP]
-
-
-def cancelling(order: int | None) -> Rows:
-    """Logits around x_n*, where the terms of the polynomial cancel."""
-    grid = np.linspace(0, -0.5 * (order or 16) - 2, 65)[1:].tolist()
-    return [[x, 0, 1] for x in grid]
-
-
-def large(fmt: FloatFormat) -> Rows:
-    """In rising size, so that the first failure is the smallest."""
-    sizes = [16, 32, 100, 300, 1000, 2e4] + ([] if fmt is FLOAT16 else [1e6, 1e10, 1e20, 1e30])
-    return [row for s in sizes for row in ([s, 0, 1], [s, s, s - 1], [-s, -s - 1, -s - 2])]
+_FEW_ROWS, _MANY_ROWS = 4, 140
+_DEATHS = 4  # To shrink a crash or a hang. Each needs a new process.
 
 
 @dataclass(frozen=True)
 class Trial:
-    """One call. `x` and `result` are 2-D and widened to float64."""
+    """One call, on the 2-D array `given`. `x` and `result` are in float64."""
 
-    fmt: FloatFormat
+    given: np.ndarray
     x: np.ndarray
-    result: np.ndarray
+    result: np.ndarray  # NaN after a failure.
+    failure: Failure | None = None
 
     @property
-    def finite(self) -> bool:
-        return bool(np.isfinite(self.result).all())
+    def fmt(self) -> FloatFormat:
+        return FORMATS[self.given.dtype.name]
 
-    def example(self, **arrays: np.ndarray) -> dict[str, Any]:
-        """A counterexample: the input, and by default the result. The last two arrays disagree."""
-        arrays = arrays or {"result": self.result}
-        example = input_example(self.x, self.fmt)
-        if self.x.size < len(RAMP):
-            return example | {name: listed(array) for name, array in arrays.items()}
-        *_, first, last = np.ones_like(self.x), *arrays.values()
-        at = int(np.nan_to_num(np.abs(first / last - 1), nan=np.inf).argmax())
-        return example | {f"{name}[0][{at}]": listed(a[0, at]) for name, a in arrays.items()}
+    def fault(self, wrong: np.ndarray, detail: str, **arrays: np.ndarray) -> "Fault | None":
+        """A fault if any entry or row is `wrong`. By default it shows the result."""
+        if not wrong.any():
+            return None
+        return Fault(detail, self.given, wrong, arrays or {"result": self.result})
 
 
-def input_example(x: np.ndarray, fmt: FloatFormat) -> dict[str, Any]:
-    text = listed(x, fmt) if x.size < len(RAMP) else f"[linspace(-4, 4, {len(RAMP)})]"
-    return {"x": text, "dtype": fmt.name}
+class Fault(NamedTuple):
+    detail: str
+    given: np.ndarray
+    wrong: np.ndarray
+    arrays: dict[str, np.ndarray]
+
+    @classmethod
+    def of(cls, failure: Failure) -> "Fault":
+        return cls(str(failure), failure.x, np.array(True), {})
+
+    def suspects(self) -> np.ndarray:
+        """The first few rows that are wrong, or after a failure the first many."""
+        if not self.arrays:
+            return self.given[:_MANY_ROWS]
+        return self.given[self.wrong.reshape(len(self.given), -1).any(-1)][:_FEW_ROWS]
+
+    def counterexample(self) -> dict[str, Any]:
+        return (
+            example(self.given, self.wrong, self.arrays)
+            if self.arrays
+            else input_example(self.given)
+        )
 
 
-def listed(array: np.ndarray, fmt: FloatFormat | None = None) -> str:
-    """As nested lists: to seven digits, or so that it reads back exactly in `fmt`."""
-    if array.ndim:
-        return f"[{', '.join(listed(each, fmt) for each in array)}]"
-    return decimal(float(array), fmt) if fmt else f"{float(array) + 0.0:.7g}"
+Check = Callable[[Trial], Fault | None]
 
 
 class Trials:
-    """Calls the function, and keeps the first call that changed its input."""
+    """Calls the function, and keeps the first fault of each kind that any call may show."""
 
     def __init__(self, subject: Subject) -> None:
         self.subject = subject
-        self.overwritten: Trial | None = None  # Its result is what the input became.
+        self.overwritten: Fault | None = None
+        self.raised: Fault | None = None
+        self.only_in_batch: Fault | None = None
 
-    def batch(self, rows: Rows, fmt: FloatFormat) -> Trial:
-        x = np.array(rows, np.float64).astype(numpy_dtype(fmt))
-        result, argument = self.subject.watch(x)
-        if argument.tobytes() != x.tobytes() and not self.overwritten:
-            self.overwritten = Trial(fmt, x.astype(np.float64), argument.astype(np.float64))
-        return Trial(fmt, x.astype(np.float64), result.astype(np.float64))
+    def run(self, given: np.ndarray) -> Trial:
+        x = given.astype(np.float64)
+        try:
+            result, argument = self.subject.watch(given, is_one_of_many(given))
+        except Death:
+            raise
+        except Failure as failure:
+            return Trial(given, x, np.full_like(x, np.nan), failure)
+        trial = Trial(given, x, result.astype(np.float64))
+        if not self.overwritten and argument.tobytes() != given.astype(argument.dtype).tobytes():
+            after = argument.astype(np.float64)
+            changed = (after != x) & ~(np.isnan(after) & np.isnan(x))
+            self.overwritten = trial.fault(changed, "changes its input", afterwards=after)
+        return trial
 
-    def singly(self, rows: Rows, fmt: FloatFormat) -> Iterator[Trial]:
-        return (self.batch([row], fmt) for row in rows)
+    def search(self, batches: Iterable[np.ndarray | Trial], check: Check) -> Fault | None:
+        """The first fault that one row shows by itself, shrunk."""
+        for batch in batches:
+            trial = batch if isinstance(batch, Trial) else self.run(batch)
+            fault = _judged(trial, check)
+            if fault and len(trial.x) > 1:
+                alone = (_judged(self.run(row[None]), check) for row in fault.suspects())
+                in_batch, fault = fault, next(filter(None, alone), None)
+                if not fault and not self.only_in_batch:
+                    detail = f"{in_batch.detail} in a batch, but not on each row alone"
+                    self.only_in_batch = in_batch._replace(detail=detail)
+            if fault:
+                fault = self._shrunk(fault, check)
+                self.raised = self.raised or (None if fault.arrays else fault)
+                return fault
+        return None
 
-    def gradient(self, rows: Rows, v: np.ndarray) -> Trial:
-        """A trial whose result is the gradient of sum(v · probabilities), in float32."""
-        x = np.array(rows, np.float32)
-        gradient = self.subject.gradient(x, v.astype(np.float32))
-        return Trial(FLOAT32, x.astype(np.float64), gradient.astype(np.float64))
+    def _shrunk(self, fault: Fault, check: Check) -> Fault:
+        faults = [fault]
+
+        def fails(row: np.ndarray) -> bool:
+            found = _judged(self.run(row[None]), check) if (row != -np.inf).any() else None
+            if found and found.detail.split()[:2] == fault.detail.split()[:2]:
+                faults.append(found)
+            return faults[-1] is found
+
+        shrunk(fault.given[0], fails)
+        return faults[-1]
+
+    def narrowed(self, death: Failure) -> Fault:
+        def dies(row: np.ndarray) -> bool:
+            try:
+                with self.subject.impatient():
+                    self.run(row[None])
+            except Death:
+                return True
+            return False
+
+        with suppress(StopIteration):
+            death.x = shrunk(next(filter(dies, death.x)), dies, _DEATHS)[None]
+        return Fault.of(death)
+
+
+def _judged(trial: Trial, check: Check) -> Fault | None:
+    return Fault.of(trial.failure) if trial.failure else check(trial)

@@ -30,6 +30,8 @@ class CRoutine(Callee):
             return list(pairs[0])
         return [np.stack(each) for each in zip(*pairs, strict=True)]
 
+    skim = watch
+
     def _row(self, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         element, layout, _, result = self._signature
         argument, _ = _aligned(len(x), DTYPES[element], 0)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import ml_dtypes
@@ -42,16 +43,27 @@ class Callee:
 
     def watch(self, x: np.ndarray) -> list[np.ndarray]:
         """The result on a copy of `x`, and what became of that copy."""
+        return self._watch(self._function, x)
+
+    def skim(self, x: np.ndarray) -> list[np.ndarray]:
+        """`watch`, for one of many shapes."""
+        return self._watch(self._skimming, x)
+
+    @cached_property
+    def _skimming(self) -> Callable[..., Any]:
+        return self._framework.for_many_shapes(self._function)
+
+    def _watch(self, function: Callable[..., Any], x: np.ndarray) -> list[np.ndarray]:
         argument = x.copy()
         with guarded(self._framework, x):
-            returned = self._function(self._framework.wrap(argument))
+            returned = function(self._framework.wrap(argument))
             result = self._framework.unwrap(returned)
         if result.dtype.kind != "f" and result.dtype != ml_dtypes.bfloat16:
             kind = result.dtype if hasattr(returned, "dtype") else type(returned).__name__
             raise Failure(f"returns {kind}, not an array of floats", x)
         if result.shape != x.shape:
             raise Failure(f"returns shape {result.shape} for shape {x.shape}", x)
-        return [result, argument]
+        return [result.astype(np.float64) if result.itemsize > 8 else result, argument]
 
     def gradient(self, x: np.ndarray, v: np.ndarray) -> list[np.ndarray]:
         """The gradient of sum(v · result)."""

@@ -1,7 +1,6 @@
 """Working out how to call a Python function: on which arrays, and with which options."""
 
 import inspect
-import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
@@ -36,10 +35,7 @@ def python_recipe(
 
 
 def _load(function: Function) -> Callable[..., Any]:
-    found = load_function(function) if isinstance(function, str) else function
-    if torch := sys.modules.get("torch"):
-        torch.set_num_threads(1)  # The cores go to the workers.
-    return found
+    return load_function(function) if isinstance(function, str) else function
 
 
 def _prepare(framework: str | None, probe: np.ndarray, options: Options, found: Any) -> Callee:

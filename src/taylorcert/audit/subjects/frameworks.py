@@ -1,7 +1,7 @@
 """NumPy, torch and JAX behind one face: arrays in, arrays out, and gradients."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from importlib import import_module
 from types import ModuleType
 from typing import Any
@@ -10,6 +10,12 @@ import ml_dtypes
 import numpy as np
 
 from taylorcert.errors import InputError, missing_extra
+
+_ROUGH_COMPILATION = {
+    "xla_backend_optimization_level": 0,
+    "xla_cpu_use_fusion_emitters": False,
+    "xla_allow_excess_precision": False,  # Keeps each rounding that the code asks for.
+}
 
 
 class NumPy:
@@ -26,6 +32,10 @@ class NumPy:
     def allowing(self, dtype: np.dtype) -> AbstractContextManager[Any]:
         """The settings under which arrays keep this dtype."""
         return nullcontext()
+
+    def for_many_shapes(self, function: Callable[[Any], Any]) -> Callable[[Any], Any]:
+        """The same function of 2-D float32 arrays, in a form that is quick on each new shape."""
+        return function
 
     def pull_back(self, function: Callable[[Any], Any], x: np.ndarray, v: np.ndarray) -> np.ndarray:
         """The gradient of sum(v · function(x))."""
@@ -75,6 +85,17 @@ class Jax(NumPy):
             return nullcontext()
         home = self._jax if hasattr(self._jax, "enable_x64") else self._jax.experimental
         return home.enable_x64(True)
+
+    def for_many_shapes(self, function: Callable[[Any], Any]) -> Callable[[Any], Any]:
+        """Eager JAX compiles every operation for every shape. One rough compilation is quicker."""
+        short, long = (np.zeros((2, length), np.float32) for length in (3, 300))
+        with suppress(Exception):  # It cannot be traced, or this XLA lacks an option.
+            steps = {len(self._jax.make_jaxpr(function)(x).eqns) for x in (short, long)}
+            if len(steps) == 1:  # Or it has a loop along the row, which would be unrolled.
+                compiled = self._jax.jit(function, compiler_options=_ROUGH_COMPILATION)
+                compiled(short)
+                return compiled
+        return function
 
     def pull_back(self, function: Callable[[Any], Any], x: np.ndarray, v: np.ndarray) -> np.ndarray:
         result, backward = self._jax.vjp(function, self.wrap(x))

@@ -39,9 +39,9 @@ class Subject:
         """Floats of the same shape."""
         return self._ask("call", x)[0]
 
-    def watch(self, x: np.ndarray) -> list[np.ndarray]:
+    def watch(self, x: np.ndarray, one_of_many_shapes: bool = False) -> list[np.ndarray]:
         """The result, and what the input had become."""
-        return self._ask("watch", x)
+        return self._ask("skim" if one_of_many_shapes else "watch", x)
 
     def gradient(self, x: np.ndarray, v: np.ndarray) -> np.ndarray:
         """The gradient of sum(v · result)."""

@@ -25,8 +25,9 @@ from taylorcert.audit.subjects.callee import Callee, Failure, Manner
 from taylorcert.audit.subjects.loading import describe
 from taylorcert.errors import InputError
 
-_BUFFER = 2**23  # Bytes: 2^18 values of the widest type, twice.
+_BUFFER = 2**23  # Bytes: half for an input and half for a second array.
 _LOADING_SECONDS = 60  # Importing a framework can take far longer than a call.
+_ORPHAN_SECONDS = 3600
 
 Layout = list[tuple[tuple[int, ...], np.dtype]]
 
@@ -146,10 +147,12 @@ def _serve(recipe: Recipe, pipe: Connection, parents_end: Connection, shared: An
         pipe.send((kind, value))
 
     try:
-        _end_after(3600)
+        _end_after(_ORPHAN_SECONDS)
         function = recipe.load()
+        if torch := sys.modules.get("torch"):
+            torch.set_num_threads(1)  # The cores go to the workers.
         reply("answer", None)
-        _end_after(3600)
+        _end_after(_ORPHAN_SECONDS)
         callee = recipe.prepare(function)
     except Exception as error:
         reply("refusal", str(error) if isinstance(error, InputError) else describe(error))
