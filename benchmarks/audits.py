@@ -1,11 +1,12 @@
-"""The audits beside Sollya's `supnorm` and a plain NumPy sweep. Needs `sollya`."""
+"""The audits beside Sollya's `supnorm` and plain sweeps. Needs `sollya` and `cc`."""
 
 import json
 import subprocess
-import sys
+import time
 from fractions import Fraction
 from math import factorial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from harness import TAYLORCERT, best_process, best_times, duration, print_table, ratio, run_process
@@ -17,6 +18,30 @@ from taylorcert.parsing.interval import read_interval
 from taylorcert.signs.functions import exponential
 
 PUBLISHED = Path(__file__).parents[1] / "tests" / "audit" / "published_polynomials.json"
+STRIDE = 16  # A plain sweep of every float would take most of a minute.
+PLAIN_C = r"""
+#include <math.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+float routine(float x) { return expf(x); }
+#ifdef STRIDE
+int main(void) {
+    double worst = 0;
+    for (uint64_t start = 0; start < 1ull << 32; start += 65536 * STRIDE)
+        for (uint32_t i = 0; i < 65536; i++) {
+            uint32_t bits = start + i;
+            float x;
+            memcpy(&x, &bits, 4);
+            double value = exp(x);
+            float near = value;
+            double error = fabs(routine(x) - value) / (nextafterf(near, INFINITY) - near);
+            if (isfinite(error) && error > worst) worst = error;
+        }
+    printf("%g\n", worst);
+}
+#endif
+"""
 
 
 def sollya(coefficients, on, target):
@@ -58,10 +83,10 @@ def polynomials():
 
 
 def plain_sweep(chunk=2**16):
-    """The worst error of np.exp over all float32, as one would first write it."""
+    """The worst error of np.exp in float32, as one would first write it."""
     worst = 0.0
     with np.errstate(all="ignore"):
-        for start in range(0, 2**32, chunk):
+        for start in range(0, 2**32, chunk * STRIDE):
             x = np.arange(start, start + chunk, dtype=np.uint32).view(np.float32)
             true = np.exp(x.astype(np.float64))
             error = np.abs(np.exp(x) - true) / np.spacing(true.astype(np.float32))
@@ -70,16 +95,29 @@ def plain_sweep(chunk=2**16):
 
 
 def sweeps():
-    peer = run_process(sys.executable, __file__, "--plain-sweep")
-    command = TAYLORCERT, "audit", "exp", "numpy:exp", "--dtype", "float32"
-    runs = {
-        "plain chunked NumPy, one thread": peer,
-        "`audit exp`, one thread": run_process(*command, "--threads", 1),
-        "`audit exp`": run_process(*command),
-    }
-    rows = [[k, duration(t), f"{mb:.0f} MB", ratio(peer[0] / t)] for k, (t, mb) in runs.items()]
-    print_table(
-        "Every float32 through `numpy:exp`", ["sweep", "time", "peak memory", "plain ÷ this"], rows
+    def ours(target, *options):
+        return run_process(TAYLORCERT, "audit", "exp", target, "--dtype", "float32", *options)[0]
+
+    start = time.perf_counter()
+    plain_sweep()
+    numpy = (time.perf_counter() - start) * STRIDE
+    with TemporaryDirectory() as folder:
+        source, program = Path(folder, "plain.c"), Path(folder, "plain")
+        source.write_text(PLAIN_C)
+        subprocess.run(
+            ["cc", "-O2", source, f"-DSTRIDE={STRIDE}", "-lm", "-o", program], check=True
+        )
+        c = run_process(program)[0] * STRIDE
+        runs = [
+            ("`numpy:exp`, one process", ours("numpy:exp", "--threads", 1), numpy),
+            ("`numpy:exp`", ours("numpy:exp"), numpy),
+            ("libm's `expf`, from a C file", ours(f"{source}:routine"), c),
+        ]
+    rows = [[name, duration(t), duration(peer), ratio(peer / t)] for name, t, peer in runs]
+    header = ["subject", "`audit exp`", "a plain loop in its language", "plain ÷ audit"]
+    print_table("Every float32 through an exp routine", header, rows)
+    print(
+        f"\nThe plain loops use one core, and are timed on every {STRIDE}th chunk of 65,536 floats."
     )
 
 
@@ -103,5 +141,6 @@ def commands():
 
 
 if __name__ == "__main__":
-    for part in [plain_sweep] if "--plain-sweep" in sys.argv else [polynomials, sweeps, commands]:
-        part()
+    polynomials()
+    sweeps()
+    commands()

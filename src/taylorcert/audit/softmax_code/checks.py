@@ -21,6 +21,11 @@ from taylorcert.audit.softmax_code.trials import Check, Fault, Trial, Trials
 from taylorcert.exact.floats import FLOAT16, FloatFormat
 
 _LARGE_TOLERANCE = 1e-3  # Multiplying a large logit by log2(e) costs digits, and that is usual.
+_SPOILERS: dict[str, list[float]] = {
+    "large logit": [1000, 0, 0],
+    "NaN": [np.nan, 0, 0],
+    "fully masked row": [MASK] * 3,
+}
 
 
 class Checks:
@@ -200,13 +205,9 @@ class Checks:
     def _mixed_rows(self) -> Fault | None:
         other = "gives a row other results in a batch"
         # Square first: misaligned sums give wrong numbers there, and only an error elsewhere.
-        batches = (SQUARE, SQUARE[:2], [*SQUARE, *SQUARE[::-1], [-1, 0.5, 2]])
+        batches: list[Rows] = [SQUARE, SQUARE[:2], [*SQUARE, *SQUARE[::-1], [-1, 0.5, 2]]]
         faults = [self._batch_fault(rows, len(rows), other) for rows in batches]
-        for row, name in [
-            ([1000, 0, 0], "large logit"),
-            ([np.nan, 0, 0], "NaN"),
-            ([MASK] * 3, "fully masked row"),
-        ]:
+        for name, row in _SPOILERS.items():
             if not np.isnan(row[0]) or self.against.tries_nan:
                 fault = self._batch_fault([SQUARE[0], row], 1, f"lets a {name} spoil another row")
                 # What a fully masked row gives, even an error, is convention.

@@ -10,6 +10,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from taylorcert.audit.softmax_code.reference import MASK
 from taylorcert.exact.floats import FLOAT16, FloatFormat
@@ -22,11 +23,11 @@ LENGTHS = (*range(1, _SHORT + 1), *_AROUND_POWERS, _VOCABULARY, 2**16 + 1)
 FEW_LENGTHS = (3, 8, 67, 257)
 LONG_LENGTHS = (4097, _VOCABULARY)
 
-SQUARE = [[1, 0, 2], [0, 0, 1], [3, 1, -1]]
-
 Rows = Sequence[Sequence[float]]
 Generator = np.random.Generator
 _Maker = Callable[[Generator, int, int], np.ndarray]  # Given the length and the row's number.
+
+SQUARE: Rows = [[1, 0, 2], [0, 0, 1], [3, 1, -1]]
 
 
 def is_one_of_many(batch: np.ndarray) -> bool:
@@ -49,7 +50,7 @@ class Inputs:
         self._reach = 2 * max(order or 0, 4)
         self._sizes = [16, 32, 100, 300, 1000, 2e4] + [1e6, 1e10, 1e20] * (fmt is not FLOAT16)
 
-    def typed(self, rows: Rows | np.ndarray) -> np.ndarray:
+    def typed(self, rows: ArrayLike) -> np.ndarray:
         return np.array(rows, np.float64).astype(numpy_dtype(self._fmt))
 
     def singly(self, rows: Rows) -> list[np.ndarray]:
@@ -178,7 +179,7 @@ def _masked_start(random: Generator, length: int, i: int) -> np.ndarray:
 
 
 def _masked_blocks(random: Generator, length: int, i: int) -> np.ndarray:
-    at, kept = np.arange(length), random.integers(length)
+    at, kept = np.arange(length), int(random.integers(length))
     masks = [
         (at > 0) & (at < length - 1),
         at > min(kept, length - 2),  # As a causal mask is.
