@@ -259,6 +259,11 @@ Definition convexity : Prop :=
    Nat.Even n -> (2 <= n)%nat ->
    Derive_n (f n) 2 x > 0).
 
+Definition truncation_error : Prop :=
+  (* for n ≥ 0: |f_n(x) − e^x| ≤ e^|x|·|x|^(n + 1)/(n + 1)! *)
+  (forall (n : nat) (x : R),
+   Rabs (f n x - exp x) <= exp (Rabs x) * Rabs x ^ (n + 1) / INR (fact (n + 1))).
+
 Definition anchored_error : Prop :=
   (* for even n ≥ 2: f̃_n(x_i + c + t − max_k(x_k + t))/(Σ_k f̃_n(x_k + c + t − max_k(x_k + t))) = p̂_i(c) *)
   (forall (n : nat) (K : nat) (xs : nat -> R) (i : nat) (t c : R),

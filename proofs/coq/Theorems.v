@@ -93,6 +93,12 @@ Qed.
 Theorem convexity : Statements.convexity.
 Proof. parts. rewrite second_derivative by trivial. apply even_positive. parity. Qed.
 
+Theorem truncation_error : Statements.truncation_error.
+Proof.
+  parts. rewrite Nat.add_1_r, Rabs_minus_sym.
+  pose proof (truncation_error_bound n x) as bound. unfold term in bound. lra.
+Qed.
+
 Theorem monotone_clamp : Statements.monotone_clamp.
 Proof.
   parts.

@@ -61,6 +61,16 @@ def test_a_tolerance_next_to_a_bound_is_decided_exactly():
     assert (tc.order_for(below, classes=2), tc.order_for(above, classes=2)) == (4, 2)
 
 
+@pytest.mark.parametrize(("tolerance", "classes"), [(0.1, 3), (1e-3, 1024), (1e-8, 100)])
+def test_the_anchored_float_code_keeps_the_promise(tolerance, classes):
+    order = tc.order_for(tolerance, classes=classes)
+    # The worst rows have one logit above many equal ones.
+    logits = np.full((400, classes), -50.0)
+    logits[:, 0] += np.linspace(0, 40, 400)
+    errors = tc.taylor_softmax(logits, order, anchor=True) - tc.softmax(logits)
+    assert tolerance / 10 < abs(errors).sum(axis=1).max() / 2 <= tolerance
+
+
 def test_the_order_is_a_plain_int_that_keeps_its_promise():
     order = tc.order_for(np.float32(1e-3), on=np.array([-4.0, 4.0]))
     assert type(order) is int

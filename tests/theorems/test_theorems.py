@@ -43,6 +43,7 @@ from taylorcert.theorems.theorem import Theorem, theorem
 n = even2
 GRADIENT = THEOREMS["gradient"].goals[0]
 BEFORE, AFTER, _ = THEOREMS["taylor-no-shift"].goals
+TRUNCATION = THEOREMS["truncation-error"].goals[0]
 INVARIANT, _, STRICT, ANY_PEAK, ERROR, IMPROVES = THEOREMS["anchored-error"].goals
 
 # The theorem, which of its goals to replace, and with what.
@@ -71,8 +72,10 @@ FALSE_VARIANTS = [
     ("softmax-shift", 2, lt(exp(logit(i) - logit(top)), 1)),
     ("softmax-shift", 4, le(total(exp(logit(k) - logit(top))), K - 1)),
     ("taylor-no-shift", 1, replace(AFTER, right=BEFORE.right)),
-    ("convexity", 0, gt(dkf(odd, x, 2), 0)),
     ("convexity", 0, ge(dkf(n, x, 2), 1)),
+    ("convexity", 0, gt(dkf(odd, x, 2), 0)),
+    ("truncation-error", 0, replace(TRUNCATION, right=TRUNCATION.right / exp(abs(x)))),
+    ("truncation-error", 0, replace(TRUNCATION, relation="<")),
     (
         "anchored-error",
         0,

@@ -29,7 +29,8 @@ def command(theorems: tuple[str, ...], orders: str | None, explain: bool, as_jso
       remainder        monotone-clamp
       distribution     gradient
       softmax-shift    taylor-no-shift
-      convexity        anchored-error
+      convexity        truncation-error
+      anchored-error
     """
     from taylorcert.theorems.verification import verify
 

@@ -21,6 +21,7 @@ _PROOFS = (
     "softmax_shift",
     "taylor_no_shift",
     "convexity",
+    "truncation_error",
     "anchored_error",
 )
 THEOREMS: dict[str, Theorem] = {
