@@ -18,7 +18,6 @@ from taylorcert.fitting.relaxation import Vertex, relax
 from taylorcert.fitting.spacing import Box, binade, narrowed, neighbours, unit
 
 
-
 class Boxes:
     """The boxes that are still open, the one with the least bound first."""
 

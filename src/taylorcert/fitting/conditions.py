@@ -7,13 +7,14 @@ inside `working_precision(problem.bits)`.
 
 import math
 from collections.abc import Sequence
+from copy import copy
 from functools import cached_property
 from typing import NamedTuple
 
 from flint import arb, arb_mat, arb_poly
 
 from taylorcert.balls.precision import working_precision
-from taylorcert.fitting.request import EVERYWHERE, MONOTONE, POSITIVE, SEAMS, Request
+from taylorcert.fitting.request import EVERYWHERE, EXACT_AT_ZERO, MONOTONE, POSITIVE, SEAMS, Request
 from taylorcert.fitting.turns import chebyshev_points, outside_points, turning_points
 
 ERROR, RANGE = "error", "range"
@@ -61,7 +62,7 @@ class Problem:
             self._rate = request.target.rate()
             self._grid = self.points(_POINTS_PER_LOBE * (degree + 2))
         # How far above 0 the search keeps p and its slope. It is set once the error is known.
-        self.margin = ZERO
+        self._margin = self._end_margin = ZERO
         self.work = 0  # What the search has spent, in units of about one pivot in doubles.
 
     def _bits_needed(self) -> int:
@@ -88,10 +89,18 @@ class Problem:
         return bool(is_inside and row.kind in (ERROR, *constraints))
 
     def set_margin(self, error: arb) -> None:
-        """Choose a margin that costs a negligible share of `error`, and that 1 + εx can keep."""
+        """Choose a margin that costs a negligible share of `error`."""
         target = self.request.target
         least = error if self.request.absolute else error * target(self._ends[0])
-        self.margin = (least.min(ONE) / 2**22).mid()
+        if EXACT_AT_ZERO in self.request.constraints:
+            least = least.min(ONE)
+        self._margin = (least / 2**22).mid()
+
+    def cushioned(self, factor: int) -> "Problem":
+        """The same problem with so many times the margin, which the slope keeps at the ends too."""
+        other = copy(self)
+        other._margin = other._end_margin = self._margin * factor
+        return other
 
     def error_row(self, x: arb, side: int) -> Row:
         if self.request.absolute:
@@ -128,7 +137,9 @@ class Problem:
             rows += map(self._value_row, self._minima(p, self._whole_line))
         elif POSITIVE in constraints:
             rises = MONOTONE in constraints
-            rows += map(self._value_row, self._ends[:1] if rises else self._minima(p, self._fine_grid))
+            rows += map(
+                self._value_row, self._ends[:1] if rises else self._minima(p, self._fine_grid)
+            )
         if SEAMS in constraints:
             rows.append(self._seam_row)
         return rows
@@ -157,11 +168,13 @@ class Problem:
         # Far outside the interval the row is scaled down, or it would swamp all others.
         scale = arb(max(abs(float(x)) / self._reach, 1)) ** -self.degree
         terms = [*self._powers(-scale, x), ZERO]
-        return Row(POSITIVE, float(x), -1, terms, ZERO, self.margin, x)
+        return Row(POSITIVE, float(x), -1, terms, ZERO, self._margin, x)
 
     def _slope_row(self, x: arb) -> Row:
         terms = [k * power for k, power in enumerate(self._powers(-ONE, x)[:-1], 1)]
-        return Row(MONOTONE, float(x), -1, [ZERO, *terms, ZERO], ZERO, self.margin / 2**12, x)
+        # An end stays where it is, so there the slope may be exactly 0.
+        margin = self._end_margin if any(x is end for end in self._ends) else self._margin
+        return Row(MONOTONE, float(x), -1, [ZERO, *terms, ZERO], ZERO, margin, x)
 
     @cached_property
     def _seam_row(self) -> Row:

@@ -111,6 +111,11 @@ class Lattice:
     def lower_ceiling(self, error: arb) -> None:
         self._programme.ceiling = float((error - self._vertex.error) / self._scale)
 
+    def nearest(self) -> Iterator[list[float]]:
+        """The few floats nearest the optimum, whether or not they meet the constraints."""
+        for offsets in self._near[:_MAX_NEAR]:
+            yield from self._if_in_box(offsets)
+
     def guide(self) -> list[float] | None:
         """A good point that need not be a float or meet the constraints."""
         if not len(self._near):

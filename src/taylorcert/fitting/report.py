@@ -77,6 +77,7 @@ class FitReport(PolynomialReport):
             (f"{self.dtype} coefficients", ", ".join(repr(float(c)) for c in self.coefficients)),
             *measured,
             ("lower bound", bound),
+            ("rounding", f"not included: `audit poly --dtype {self.dtype}` sweeps the evaluation"),
         ]
 
     def summary(self) -> str:

@@ -9,13 +9,15 @@ from taylorcert.balls.precision import working_precision
 from taylorcert.fitting.boxes import Boxes
 from taylorcert.fitting.candidates import ACCURACY, Record
 from taylorcert.fitting.conditions import Problem
+from taylorcert.fitting.lattice import Lattice
 from taylorcert.fitting.relaxation import first_vertex, relax
 from taylorcert.fitting.request import EXACT_AT_ZERO, Request
-from taylorcert.fitting.spacing import Box, narrowed, neighbours
+from taylorcert.fitting.spacing import Box, narrowed, neighbours, unit
 from taylorcert.fitting.walk import Walk
 
 # The work for the boxes, before the walk and after it. Found by trial.
 _FIRST_WORK, _LAST_WORK = 2500, 1500
+_CUSHIONS = (2**4, 2**8, 2**12, 2**16, 2**20)
 
 
 class Search:
@@ -43,11 +45,27 @@ class Search:
             record = Record(problem, self._constant())
             boxes = Boxes(problem, record, self._box, optimum)
             boxes.run(_FIRST_WORK, 4 * per_lattice)  # That usually settles it.
+            if not boxes.is_complete and any(row.margin > 0 for row in optimum.rows):
+                self._cushion(record)
             if boxes.is_open and record.ceiling > 2 * optimum.error:
                 self._walk(record, per_lattice)
             boxes.run(_LAST_WORK, per_lattice)
         record.is_complete = boxes.is_complete
         return record
+
+    def _cushion(self, record: Record) -> None:
+        """Where p or its slope grazes 0, rounding tends to cross it. Round from further away."""
+        vertex, fmt = self.constrained, self.problem.request.format
+        for factor in _CUSHIONS:
+            cushioned = self.problem.cushioned(factor)
+            optimum = relax(cushioned, vertex, self._box, factor * 2.0**-24, record.ceiling)
+            if optimum is None:
+                return
+            vertex = optimum
+            units = [unit(value, fmt) for value in vertex.within(self._box)]
+            lattice = Lattice(self.problem, vertex, units, self._box, vertex.error, 2**22 / factor)
+            for coefficients in lattice.nearest():
+                record.offer(coefficients)
 
     def _walk(self, record: Record, per_lattice: int) -> None:
         problem, optimum = self.problem, self.constrained

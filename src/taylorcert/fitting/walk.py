@@ -54,6 +54,8 @@ class Walk:
             if (guide := lattice.guide()) is None:
                 return
             values, reached = guide, problem.error_of(guide)
+            if not reached.is_finite():
+                return
             is_promising = freedom == 1 and reached < 1.5 * record.ceiling
             record.search(lattice, self._per_lattice if is_promising else 0)
             error = min(reached, record.ceiling)
