@@ -27,7 +27,7 @@ BINDING = {
     ),
     "exact-at-zero": ({"on": (-1, 0), "degree": 4}, lambda p: p.eval(0) == 1),
     "positive-everywhere": (
-        {"on": (4, 5), "degree": 4, "absolute": True},
+        {"on": (-16, 0), "degree": 6, "absolute": True},
         lambda p: p.count_roots() == 0 and p.eval(0) > 0,
     ),
 }
@@ -52,6 +52,13 @@ def test_a_binding_constraint(name):
     assert is_near_its_bound(report)
 
 
+def test_positive_everywhere_binds_outside_the_interval():
+    inside = tc.fit((4, 5), 4, require="positive,exact-at-zero")
+    report = tc.fit((4, 5), 4, require="positive-everywhere,exact-at-zero")
+    assert as_sympy(inside).count_roots() > as_sympy(report).count_roots() == 0
+    assert is_near_its_bound(report)
+
+
 def test_binding_seams():
     def step(report):
         p = as_sympy(report).as_expr()
@@ -64,7 +71,9 @@ def test_binding_seams():
 
 
 def test_a_seam_may_close_exactly():
-    report = tc.fit((0, 1), 4, approximates="exp2", dtype="bfloat16", reduced=True, require="exact-at-zero")
+    report = tc.fit(
+        (0, 1), 4, approximates="exp2", dtype="bfloat16", reduced=True, require="exact-at-zero"
+    )
     assert sum(report.coefficients) == 2
 
 

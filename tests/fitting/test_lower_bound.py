@@ -79,7 +79,7 @@ def test_only_a_bound_that_was_asked_for_counts(require, limit, counts):
     [
         ((-16, 0), "monotone", "positive"),
         ((-16, 0), "positive", "none"),
-        ((1, 6), "positive-everywhere", "positive"),
+        ((4, 5), "positive-everywhere,exact-at-zero", "positive,exact-at-zero"),
     ],
 )
 def test_only_a_constraint_that_was_asked_for_counts(on, asked, other):

@@ -64,9 +64,11 @@ def test_a_quadratic_is_the_best_of_its_neighbourhood(on, absolute, require):
     assert errors.min() == pytest.approx(float(report.error.upper), rel=3e-4)
 
 
-@pytest.mark.parametrize(("on", "degree"), [((-16, 0), 16), ((-40, 0), 32), ((-20, 20), 32)])
-def test_high_degrees_on_wide_intervals_come_near_the_bound(on, degree):
-    absolute = on == (-40, 0)  # Its relative error is set by the rounding to float64.
+@pytest.mark.parametrize(
+    ("on", "degree", "absolute"),
+    [((-16, 0), 16, False), ((-20, 20), 32, False), ((-24, 0), 24, True), ((-40, 0), 32, True)],
+)
+def test_high_degrees_on_wide_intervals_come_near_the_bound(on, degree, absolute):
     report = tc.fit(on, degree, dtype="float64", absolute=absolute)
     assert report.summary() == "2 proved"
     assert 0 < report.constrained_bound <= report.error.upper < report.constrained_bound * 11 / 10

@@ -10,7 +10,7 @@ def near_points(
 ) -> np.ndarray:
     """Up to `width` rows of integers z for which basis·(z - centre) is near `target`."""
     count = len(centre)
-    triangle = np.linalg.qr(np.column_stack([basis, target]), mode="r")
+    triangle = np.asarray(np.linalg.qr(np.column_stack([basis, target]), mode="r"))
     # Each row holds the integers chosen so far from the right, and the residual left of them.
     rows = (triangle[:count, count] + triangle[:count, :count] @ centre)[None, :]
     distances = np.zeros(1)

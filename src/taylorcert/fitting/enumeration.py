@@ -29,6 +29,10 @@ class Corner(NamedTuple):
     checked: int = 0  # How many of the programme's rows it is known to meet.
 
 
+# A bound on t, a serial number, the parent, the integers fixed so far, and the next one's range.
+_Branch = tuple[float, int, Corner, tuple[int, ...], float, float]
+
+
 class Programme:
     def __init__(self, meter: Meter, centre: list[float], spacing: list[float]) -> None:
         self._centre, self._spacing = centre, spacing
@@ -57,11 +61,11 @@ class Programme:
         """
         start = Corner(np.linalg.inv(tight.T), np.zeros(len(tight)), np.ones(len(tight)))
         order, top = count(), len(self._centre) - 1
-        branches = [(0.0, next(order), 0.0, start, (), -math.inf, math.inf)]
+        branches: list[_Branch] = [(0.0, next(order), start, (), -math.inf, math.inf)]
         while branches:
             if self._meter.work >= stop:
                 return
-            _, _, bound, parent, fixed, low, high = heapq.heappop(branches)
+            bound, _, parent, fixed, low, high = heapq.heappop(branches)
             corner = self._settle(parent) if bound < self.ceiling else None
             while corner is not None and len(fixed) <= top:
                 j = top - len(fixed)
@@ -86,7 +90,7 @@ class Programme:
                         rise = self._rise(corner, j, (z + side - real) * self._spacing[j])
                     bound = corner.point.item(-1) + rise
                     if bound < self.ceiling:
-                        heapq.heappush(branches, (bound, next(order), bound, corner, fixed, *rest))
+                        heapq.heappush(branches, (bound, next(order), corner, fixed, *rest))
                 corner, fixed, low, high = child, (z, *fixed), -math.inf, math.inf
             if corner is not None:
                 yield list(fixed)

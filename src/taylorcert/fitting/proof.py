@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import fields, replace
 from fractions import Fraction
 
-from flint import fmpq
+from flint import fmpq, fmpq_poly
 
 from taylorcert.audit.poly.checks import polynomial
 from taylorcert.audit.poly.report import PolynomialReport
@@ -12,7 +12,7 @@ from taylorcert.balls.notation import exact_text
 from taylorcert.claims import Claim, Verdict
 from taylorcert.fitting.lower_bound import lower_bound
 from taylorcert.fitting.report import FitReport
-from taylorcert.fitting.request import EVERYWHERE, EXACT_AT_ZERO, POSITIVE, SEAMS
+from taylorcert.fitting.request import EVERYWHERE, EXACT_AT_ZERO, MONOTONE, POSITIVE, SEAMS
 from taylorcert.fitting.search import Search
 
 
@@ -23,11 +23,11 @@ def prove(search: Search, values: Sequence[float], limit: fmpq | None = None) ->
     coefficients = [*map(Fraction, values)]
     if any(request.format.round(each) != each for each in coefficients):
         return None
+    p = fmpq_poly([fmpq(*each.as_integer_ratio()) for each in coefficients])
     audited = polynomial(
-        coefficients,
+        p,
         (str(request.interval.low), str(request.interval.high)),
         approximates=request.target.name,
-        insist=True,
         reduced=SEAMS in request.constraints,
         max_error=None if limit is None or request.absolute else str(limit),
     )
@@ -37,15 +37,18 @@ def prove(search: Search, values: Sequence[float], limit: fmpq | None = None) ->
     if EXACT_AT_ZERO in request.constraints:
         claims.append(_claim(EXACT_AT_ZERO, "p(0) = 1", coefficients[0] == 1))
     if EVERYWHERE in request.constraints:
-        claim = polynomial(coefficients, ("-inf", "inf"))[POSITIVE]
+        claim = polynomial(p, ("-inf", "inf"))[POSITIVE]
         claims.append(replace(claim, name=EVERYWHERE))
 
     free = lower_bound(problem, search.free.rows)
     is_free = search.constrained is search.free
     constrained = free if is_free else lower_bound(problem, search.constrained.rows)
     measured = {field.name: getattr(audited, field.name) for field in fields(audited)}
+    waived = {POSITIVE, MONOTONE} - set(request.constraints)
+    required = tuple(claim.name for claim in claims if claim.name not in waived) if waived else None
+    measured.update(claims=tuple(claims), required=required)
     report = FitReport(
-        **measured | {"claims": tuple(claims)},
+        **measured,
         degree=problem.degree,
         dtype=request.format.name,
         constraints=request.constraints,

@@ -7,8 +7,7 @@ from typing import Any
 from taylorcert.audit.poly.bound import Bound
 from taylorcert.audit.poly.report import PolynomialReport
 from taylorcert.balls.notation import decimal_text
-from taylorcert.claims import Claim
-from taylorcert.fitting.request import MONOTONE, POSITIVE, SEAMS
+from taylorcert.fitting.request import SEAMS
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -56,13 +55,6 @@ class FitReport(PolynomialReport):
     def reduced(self) -> bool:
         return SEAMS in self.constraints
 
-    @property
-    def ok(self) -> bool:
-        return all(claim.verdict.holds for claim in self.claims if not self._is_optional(claim))
-
-    def _is_optional(self, claim: Claim) -> bool:
-        return claim.name in (POSITIVE, MONOTONE) and claim.name not in self.constraints
-
     def facts(self) -> list[tuple[str, str]]:
         (_, formula), *measured = super().facts()
         kind = "an absolute" if self.absolute else "a relative"
@@ -79,10 +71,6 @@ class FitReport(PolynomialReport):
             ("lower bound", bound),
             ("rounding", f"not included: `audit poly --dtype {self.dtype}` sweeps the evaluation"),
         ]
-
-    def summary(self) -> str:
-        waived = [c.name for c in self.claims if self._is_optional(c) and not c.verdict.holds]
-        return super().summary() + (f" (not required: {', '.join(waived)})" if waived else "")
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"lower_bound": decimal_text(self.lower_bound)}
