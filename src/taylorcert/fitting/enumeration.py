@@ -75,31 +75,21 @@ class Programme:
                     break
                 z = int(min(max(round(real), low), high))
                 child = self._fix(corner, j, (z - self._centre[j]) * self._spacing[j])
-                for side, rest in ((-1, (low, z - 1)), (1, (z + 1, high))):
-                    if rest[0] > rest[1]:
-                        continue
-                    # The error is convex in z: past a child, it is at least the child's.
-                    if side * (z - real) >= 0:
-                        if child is None:
-                            continue
-                        rise = child.point.item(-1) - corner.point.item(-1)
-                        rise = max(
-                            rise, self._rise(corner, j, (z + side - real) * self._spacing[j])
-                        )
-                    else:
-                        rise = self._rise(corner, j, (z + side - real) * self._spacing[j])
-                    bound = corner.point.item(-1) + rise
-                    if bound < self.ceiling:
-                        heapq.heappush(branches, (bound, next(order), corner, fixed, *rest))
+                for side, first, last in ((-1, low, z - 1), (1, z + 1, high)):
+                    bound = self._bound(corner, j, (z + side - real) * self._spacing[j])
+                    if side * (z - real) >= 0:  # t is convex in z, so past the child it is no less.
+                        bound = math.inf if child is None else max(bound, child.point.item(-1))
+                    if first <= last and bound < self.ceiling:
+                        heapq.heappush(branches, (bound, next(order), corner, fixed, first, last))
                 corner, fixed, low, high = child, (z, *fixed), -math.inf, math.inf
             if corner is not None:
                 yield list(fixed)
         self.is_exhausted = True
 
-    def _rise(self, corner: Corner, j: int, shift: float) -> float:
-        """A lower bound on what moving y[j] by `shift` adds to t."""
+    def _bound(self, corner: Corner, j: int, shift: float) -> float:
+        """A lower bound on t once y[j] has moved by `shift`."""
         weights = corner.inverse[:, j] * (-math.copysign(1, shift)) * corner.loose
-        return abs(shift) * _ratios(corner, weights).min()
+        return corner.point.item(-1) + abs(shift) * _ratios(corner, weights).min()
 
     def _fix(self, corner: Corner, j: int, value: float) -> Corner | None:
         """The optimum with y[j] = value."""

@@ -76,7 +76,7 @@ class Search:
         for spare in (n for n in (1, 4, 8) if 2 * n < problem.degree):
             lower = Search(problem.request, problem.degree - spare).constrained
             if lower.error < record.ceiling / 2:
-                walk.trip(lower.within(self._box[:-spare]) + [0.0] * spare, 2 * lower.error)
+                walk.trip(lower.within(self._box[:-spare]) + [0.0] * spare, record.ceiling / 4)
         walk.improve(30 * (problem.degree + 1) ** 2)
 
     def _constant(self) -> list[float]:
