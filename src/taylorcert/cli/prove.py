@@ -39,6 +39,6 @@ def command(
     """
     from taylorcert.prover.prove import prove
 
-    report = prove(claim, conditions, timeout=timeout)
+    report = prove(claim, conditions, timeout=timeout, explain=explain)
     argument = {"explanation": report.explanation, "latex": report.latex} if explain else None
     finish_with(report, as_json, argument)

@@ -8,7 +8,7 @@ from taylorcert.balls.effort import Undecided
 from taylorcert.claims import Verdict
 from taylorcert.errors import InputError
 from taylorcert.parsing.expansion import TooLarge
-from taylorcert.parsing.problem import Problem, read_problem
+from taylorcert.parsing.problem import Problem
 from taylorcert.prover.one_order import hull
 from taylorcert.prover.orders import NOTHING_MEETS, Orders, allowed_orders
 from taylorcert.prover.outcome import Outcome, paragraph
@@ -21,17 +21,20 @@ _ORDERS_IN_TURN = 128
 _PROOFS_SHOWN = 4
 
 
-def attempts(claim: str, conditions: str | None, seconds: float) -> Iterator[Outcome]:
-    """Ever better outcomes. Whenever the time runs out, the last one stands."""
+def attempts(problem: Problem, seconds: float, explain: bool) -> Iterator[Outcome]:
+    """Ever better outcomes. Whenever the time runs out, the last one stands.
+
+    Writing the proof of a claim without n takes as long as finding it, so that is on request.
+    """
     try:
-        yield from _attempts(read_problem(claim, conditions), time.monotonic() + seconds)
+        yield from _attempts(problem, time.monotonic() + seconds, explain)
     except Undecided as reason:
         yield Outcome(Verdict.UNDECIDED, str(reason))
 
 
-def _attempts(problem: Problem, deadline: float) -> Iterator[Outcome]:
+def _attempts(problem: Problem, deadline: float, explain: bool) -> Iterator[Outcome]:
     if "n" not in problem.variables:
-        outcome = decide_order(problem)
+        outcome = decide_order(problem, proof=explain)
         if outcome is None:
             raise InputError(NOTHING_MEETS)
         yield outcome

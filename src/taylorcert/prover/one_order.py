@@ -59,12 +59,17 @@ class Analysis:
         return not self.failures() and not self.gaps()
 
 
-def analyse(problem: Problem, n: int | None = None) -> Analysis | None:
-    """Settle every sign at one order. None if no x meets the conditions there."""
+def analyse(
+    problem: Problem, n: int | None = None, window: Interval | None = None
+) -> Analysis | None:
+    """Settle every sign at one order. None if no x meets the conditions there.
+
+    A `window` saves finding one. It has rational ends, and holds all that meets the conditions.
+    """
     assert n is not None or "n" not in problem.variables
     if n is not None and problem.parity not in (None, n % 2):
         return None
-    window = hull(problem.conditions, n)
+    window = window or hull(problem.conditions, n)
     if window is None:
         return None
     trees = [side for each in problem.claim + problem.conditions for side in each[::2]]
@@ -81,6 +86,8 @@ def analyse(problem: Problem, n: int | None = None) -> Analysis | None:
 
 def hull(conditions: Sequence[Comparison], n: int | None) -> Interval | None:
     """An interval with rational ends around all that meets the conditions, if anything does."""
+    if not conditions:
+        return WHOLE_LINE
     rate = common_rate(side for each in conditions for side in each[::2])
     cells = _met(conditions, Evaluator(Line(WHOLE_LINE, rate), n)).where(bool)
     return Interval(_outside(cells[0].low, 0), _outside(cells[-1].high, 1)) if cells else None

@@ -72,10 +72,14 @@ class Evaluator:
                 done[key] = gaps[0] if gaps else function(*values)
             return done[key]
 
+        if all(each.is_uniform for each in operands):
+            return self.line.constant(apply(tuple(each.values[0] for each in operands)))
         return self.line.overlay(operands).map(apply).simplified()
 
     def signs(self, value: Quotient) -> Signs:
         """Right wherever the quotient's bottom is not 0."""
+        if value.bottom.is_one():
+            return self.line.signs(value.top)
         top, bottom = self.line.signs(value.top), self.line.signs(value.bottom)
         return self.line.overlay([top, bottom]).map(lambda pair: pair[0] * pair[1])
 

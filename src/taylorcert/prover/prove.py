@@ -1,21 +1,19 @@
 """`tc.prove`."""
 
-import math
 import numbers
-import time
 from typing import Any
 
-from taylorcert.claims import Claim, Verdict
+from taylorcert.claims import Claim
 from taylorcert.errors import InputError, quoted
-from taylorcert.parsing.problem import read_problem
-from taylorcert.prover.outcome import Outcome
 from taylorcert.prover.report import ProofReport
-from taylorcert.prover.worker import Stopped, outcomes
+from taylorcert.prover.worker import Request, settle
 
 MAX_SECONDS = 10**6
 
 
-def prove(claim: Any, conditions: Any = None, *, timeout: float | None = 30) -> ProofReport:
+def prove(
+    claim: Any, conditions: Any = None, *, timeout: float | None = 30, explain: bool = False
+) -> ProofReport:
     """Prove a claim about f_n and exp for all x and n that meet the conditions, or refute it.
 
     Parameters
@@ -28,6 +26,8 @@ def prove(claim: Any, conditions: Any = None, *, timeout: float | None = 30) -> 
     timeout : float or None
         The seconds after which the verdict is "undecided". To keep to them, the work is done in a
         second process. With None it is done in this one, for as long as it takes.
+    explain : bool
+        Write the proof out at once. Otherwise that may be left until the report is asked for it.
 
     Returns
     -------
@@ -46,37 +46,15 @@ def prove(claim: Any, conditions: Any = None, *, timeout: float | None = 30) -> 
         raise InputError(
             f"the timeout must be above 0 and up to {MAX_SECONDS:,} seconds, not {quoted(timeout)}"
         )
-    texts = _texts(claim, conditions)
-    problem = read_problem(*texts)
-    if timeout is None:
-        from taylorcert.prover.attempts import attempts  # Otherwise only the worker needs it.
-
-        *_, outcome = attempts(*texts, math.inf)
-    else:
-        outcome = _within(float(timeout), *texts)
-    found = Claim("claim", str(problem), outcome.verdict, outcome.detail, outcome.counterexample)
-    return ProofReport((found,), problem.latex(), outcome.proof)
+    request = Request(*_texts(claim, conditions), timeout and float(timeout), explain)
+    statement, outcome = settle(request)
+    found = Claim("claim", statement, outcome.verdict, outcome.detail, outcome.counterexample)
+    return ProofReport((found,), request, outcome.proof)
 
 
 def _is_duration(timeout: Any) -> bool:
     is_number = isinstance(timeout, numbers.Real) and not isinstance(timeout, bool)
     return is_number and 0 < timeout <= MAX_SECONDS
-
-
-def _within(seconds: float, claim: str, conditions: str) -> Outcome:
-    start = time.monotonic()
-    last = Outcome(Verdict.UNDECIDED)
-    try:
-        for outcome in outcomes(claim, conditions, max(seconds, 1e-5)):
-            last = outcome
-    except Stopped:
-        if last.verdict is Verdict.UNDECIDED:
-            is_late = time.monotonic() - start >= seconds
-            why = (
-                f"the timeout of {seconds:g} s ran out" if is_late else "the prover's process died"
-            )
-            return Outcome(Verdict.UNDECIDED, "; ".join(filter(None, [why, last.detail])))
-    return last
 
 
 def _texts(claim: Any, conditions: Any) -> tuple[str, str]:

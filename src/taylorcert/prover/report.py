@@ -3,10 +3,12 @@
 import re
 import textwrap
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from taylorcert.claims import Report
 from taylorcert.prover.outcome import Paragraph
+from taylorcert.prover.worker import Request, settle
 
 _WIDTH = 100
 _TIE = re.compile(r" [=≈<>]=? |[\[(][^ ]*, ")  # Where no line should break.
@@ -32,8 +34,14 @@ class ProofReport(Report):
         The claim and the same argument, to paste into a paper. A notebook shows this.
     """
 
-    _statement_latex: str
-    _proof: tuple[Paragraph, ...]
+    _request: Request
+    _written: tuple[Paragraph, ...]
+
+    @cached_property
+    def _proof(self) -> tuple[Paragraph, ...]:
+        if self._written or self._request.explain or not self.ok:
+            return self._written
+        return settle(self._request._replace(explain=True))[1].proof
 
     @property
     def verdict(self) -> str:
@@ -61,6 +69,9 @@ class ProofReport(Report):
         """None, or a notebook would prefer it to the Markdown."""
 
     def _page(self, bold: str) -> str:
+        from taylorcert.parsing.problem import read_problem
+
+        problem = read_problem(self._request.claim, self._request.conditions)
         title = bold.format(f"{self.verdict.capitalize()}.")
         argument = [each.latex for each in self._proof] or self.claims[0].notes()
-        return "\n\n".join([f"{title} ${self._statement_latex}$", *argument])
+        return "\n\n".join([f"{title} ${problem.latex()}$", *argument])

@@ -7,6 +7,7 @@ from typing import Any
 from flint import fmpq
 
 from taylorcert.balls.effort import Undecided, effort
+from taylorcert.balls.intervals import End, Interval
 from taylorcert.balls.notation import decimal_text
 from taylorcert.balls.precision import decide, round_to_digits
 from taylorcert.balls.reals import Computed, Rational, Real
@@ -97,7 +98,11 @@ def _witness(cells: Sequence[Cell], analysis: Analysis) -> tuple[Cell, Real]:
 def _confirm(analysis: Analysis, x: fmpq) -> None:
     """Evaluate the conditions and the claim afresh at the point alone."""
     problem, here = analysis.problem, Comparison(Node("x"), "=", number(x))
-    again = analyse(replace(problem, conditions=(here, *problem.conditions)), analysis.n)
+    again = analyse(
+        replace(problem, conditions=(here, *problem.conditions)),
+        analysis.n,
+        Interval(End(x), End(x)),
+    )
     if again is None or again.holds:
         raise AssertionError(f"the counterexample x = {x} to {analysis.problem} does not stand")
 

@@ -5,14 +5,19 @@ A worker ends itself at the deadline. One that finishes in time is kept for the 
 
 import atexit
 import faulthandler
+import math
 import os
 import pickle
 import subprocess
 import sys
+import time
 import traceback
 from collections.abc import Iterator
 from contextlib import suppress
+from importlib import import_module
+from typing import NamedTuple
 
+from taylorcert.claims import Verdict
 from taylorcert.errors import InputError
 from taylorcert.prover.outcome import Outcome
 
@@ -21,18 +26,28 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_idle.clear)  # Those belong to the parent.
 
 
+class Request(NamedTuple):
+    claim: str
+    conditions: str
+    seconds: float | None  # With None there is no limit, and no need for a worker.
+    explain: bool
+
+
 class Stopped(Exception):
     """The worker ended before it had finished."""
 
 
-def outcomes(claim: str, conditions: str | None, seconds: float) -> Iterator[Outcome]:
-    """What `attempts` yields within so many seconds. If there was more to come, raises Stopped."""
+def _replies(request: Request) -> Iterator[str | Outcome]:
+    """The claim as it was read, then what `attempts` yields. If time runs out, raises Stopped."""
+    if request.seconds is None:
+        yield from _work(request)
+        return
     worker = _take()
     assert worker.stdin and worker.stdout
     try:
-        pickle.dump((claim, conditions, seconds), worker.stdin)
+        pickle.dump(tuple(request), worker.stdin)
         worker.stdin.flush()
-        while isinstance(message := pickle.load(worker.stdout), Outcome):
+        while isinstance(message := pickle.load(worker.stdout), str | Outcome):
             yield message
     except BaseException as error:
         _end(worker)
@@ -42,6 +57,35 @@ def outcomes(claim: str, conditions: str | None, seconds: float) -> Iterator[Out
     _idle.append(worker)
     if message is not None:
         raise message
+
+
+def settle(request: Request) -> tuple[str, Outcome]:
+    """The claim as it was read, and the best outcome that there was time for."""
+    start = time.monotonic()
+    statement, last = "", Outcome(Verdict.UNDECIDED)
+    try:
+        for reply in _replies(request):
+            statement, last = (reply, last) if isinstance(reply, str) else (statement, reply)
+    except Stopped:
+        if last.verdict is Verdict.UNDECIDED:
+            is_late = time.monotonic() - start >= (request.seconds or 0)
+            why = (
+                f"the timeout of {request.seconds:g} s ran out"
+                if is_late
+                else "the prover's process died"
+            )
+            last = Outcome(Verdict.UNDECIDED, "; ".join(filter(None, [why, last.detail])))
+    return statement or str(next(_work(request))), last
+
+
+def _work(request: Request) -> Iterator[str | Outcome]:
+    # A caller that has a worker needs none of the mathematics.
+    from taylorcert.parsing.problem import read_problem
+    from taylorcert.prover.attempts import attempts
+
+    problem = read_problem(request.claim, request.conditions)
+    yield str(problem)
+    yield from attempts(problem, request.seconds or math.inf, request.explain)
 
 
 def _take() -> "subprocess.Popen[bytes]":
@@ -70,30 +114,30 @@ def _end_idle() -> None:
 
 
 def _serve() -> None:
-    from taylorcert.prover.attempts import attempts
-
-    replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    import_module("taylorcert.prover.attempts")  # Before any clock starts.
+    pipe = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     nowhere = os.open(os.devnull, os.O_WRONLY)
     os.dup2(nowhere, sys.stdout.fileno())  # A library's stray output must not reach the caller.
 
-    def reply(message: Outcome | Exception | None) -> None:
-        replies.write(pickle.dumps(message))
-        replies.flush()
+    def send(message: str | Outcome | Exception | None) -> None:
+        pipe.write(pickle.dumps(message))
+        pipe.flush()
 
     while True:
-        claim, conditions, seconds = pickle.load(sys.stdin.buffer)
+        request = Request(*pickle.load(sys.stdin.buffer))
+        assert request.seconds
         # This watchdog is a thread in C, which needs no interpreter lock to end the process.
-        faulthandler.dump_traceback_later(seconds, file=nowhere, exit=True)
+        faulthandler.dump_traceback_later(max(request.seconds, 1e-5), file=nowhere, exit=True)
         failure: Exception | None = None
         try:
-            for outcome in attempts(claim, conditions, seconds):
-                reply(outcome)
+            for message in _work(request):
+                send(message)
         except InputError as error:
             failure = InputError(str(error))
         except Exception:
             failure = RuntimeError(f"the prover failed:\n{traceback.format_exc()}")
         faulthandler.cancel_dump_traceback_later()
-        reply(failure)
+        send(failure)
 
 
 if __name__ == "__main__":

@@ -36,13 +36,14 @@ class Line:
 
     def __init__(self, interval: Interval, rate: fmpq) -> None:
         self.interval, self.rate = interval, rate
+        self._ends = Partition.constant(None, interval).points
         self.derivations: list[Derivation] = []
         self._sources: dict[
             Real, fmpq_mpoly
         ] = {}  # What each irrational point is a simple zero of.
 
     def constant(self, value: _Value) -> Partition[_Value]:
-        return Partition.constant(value, self.interval)
+        return Partition(self._ends, [value] * (2 * len(self._ends) - 1))
 
     def signs(self, poly: fmpq_mpoly) -> Signs:
         if poly.is_constant():
@@ -78,6 +79,8 @@ class Line:
         self, partition: Partition[_Value], split: Callable[[_Value], Partition[_Other]]
     ) -> Partition[_Other]:
         """On each cell, the partition that `split` makes of the value there."""
+        if partition.is_uniform:
+            return split(partition.values[0])
         distinct = _distinct(partition.values)
         if len(distinct) == 1:
             return split(distinct[0])

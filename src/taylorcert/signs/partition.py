@@ -52,6 +52,12 @@ class Partition(Generic[_Value]):
             if not (cell.is_point and is_infinite(cell.low)):
                 yield cell, value
 
+    @property
+    def is_uniform(self) -> bool:
+        """A quick test for one and the same value throughout."""
+        values = self.values
+        return len(values) <= 3 and values[0] is values[-1] is values[len(values) // 2]
+
     def where(self, is_wanted: Callable[[_Value], bool]) -> list[Cell]:
         return [cell for cell, value in self if is_wanted(value)]
 
