@@ -18,7 +18,8 @@ import torch
 from taylorcert.audit.subjects.frameworks import Torch
 from taylorcert.exact.floats import float_format
 from taylorcert.files import replace_file
-from taylorcert.schemes.emulation import SCHEMES, Emulation
+from taylorcert.schemes.polynomials import SCHEMES
+from taylorcert.schemes.sweeping import evaluator
 from taylorcert.sweeps.findings import Outcome, Tally
 from taylorcert.sweeps.floatline import Inputs, decimal, floats, ordinals
 from taylorcert.sweeps.references import ExactPolynomial
@@ -45,9 +46,9 @@ def torch_loop(x, order):
     return total
 
 
-def evaluator(order, fmt, scheme):
+def taylor_evaluator(order, fmt, scheme):
     if scheme != "torch loop":
-        return Emulation(taylor(order), fmt, scheme)
+        return evaluator(taylor(order), fmt, scheme)
     arrays = Torch()
     return lambda x: arrays.unwrap(torch_loop(arrays.wrap(x), order))
 
@@ -64,7 +65,7 @@ def overflow_threshold(evaluate, fmt):
 
 
 def row(order, fmt, scheme):
-    evaluate, exact = evaluator(order, fmt, scheme), ExactPolynomial(taylor(order), fmt)
+    evaluate, exact = taylor_evaluator(order, fmt, scheme), ExactPolynomial(taylor(order), fmt)
     sweeps = [sweep(evaluate, Inputs.between(fmt, *ends), exact) for ends in SWEPT[fmt.name]]
     threshold = overflow_threshold(evaluate, fmt)
     overflow = sum((each.non_finite for each in sweeps), Tally()).witness

@@ -8,13 +8,19 @@ import numpy as np
 import pytest
 
 from taylorcert import InputError, audit
-from taylorcert.audit.poly.as_written import evaluate
 from taylorcert.audit.poly.rounding import ship
-from taylorcert.exact.floats import FORMATS
+from taylorcert.exact.floats import FORMATS, float_format
 from taylorcert.parsing.coefficients import read_given
+from taylorcert.schemes.emulation import Emulation
+from taylorcert.schemes.polynomials import as_written
+from taylorcert.schemes.values import variable
 from taylorcert.sweeps.floatline import numpy_dtype
 
 CUBIC = "1, 0.6951166, 0.2276450, 0.0770670"
+
+
+def evaluate(tree, x):
+    return Emulation(as_written(tree, variable("x", float_format(x.dtype))))(x)
 
 
 def test_the_exact_claims_judge_the_rounded_coefficients():

@@ -12,7 +12,7 @@ from taylorcert.exact.floats import FLOAT32
 from taylorcert.functions import taylor_exp
 from taylorcert.minima.guess import asymptote
 from taylorcert.minima.minimum import minimum
-from taylorcert.schemes.emulation import Emulation
+from taylorcert.schemes.sweeping import evaluator
 from taylorcert.sweeps.references import ExactPolynomial
 
 _BLUE, _ORANGE, _GREEN = "#0072b2", "#d55e00", "#009e73"  # Distinct to colour-blind readers too.
@@ -66,7 +66,7 @@ def _float_error(figure: Figure) -> None:
         coefficients = [Fraction(1, factorial(k)) for k in range(n + 1)]
         exact = ExactPolynomial(coefficients, FLOAT32)
         for y, colour, label in (
-            (Emulation(coefficients, FLOAT32, "horner")(x), _ORANGE, "Horner's rule"),
+            (evaluator(coefficients, FLOAT32, "horner")(x), _ORANGE, "Horner's rule"),
             (taylor_exp(x, n), _BLUE, "taylorcert"),
         ):
             errors = [exact.error(*point)[1] for point in zip(x.tolist(), y.tolist(), strict=True)]

@@ -1,1 +1,1 @@
-"""Ways to evaluate a polynomial in floats."""
+"""One description of an evaluation in floats, which can be emulated, bounded and printed."""

@@ -117,16 +117,12 @@ def polynomial(
     found |= _judge(findings, p, interval, target, reduced, limit)
     if fmt and shipped:
         # Only a sweep needs NumPy.
-        from taylorcert.audit.poly.as_written import sweep_as_written
-        from taylorcert.schemes.emulation import sweep_polynomial
+        from taylorcert.schemes.sweeping import sweep_polynomial
         from taylorcert.sweeps.sweep import read_max_descent
 
         max_descent = read_max_descent(max_descent)
-        if shipped.tree:
-            sweep = sweep_as_written(shipped.tree, read, fmt, interval, approximates, progress)
-        else:
-            how = shipped.scheme
-            sweep = sweep_polynomial(read.coeffs(), fmt, how, interval, approximates, progress)
+        how = shipped.tree or shipped.scheme
+        sweep = sweep_polynomial(read.coeffs(), fmt, how, interval, approximates, progress)
         monotone = sweep.claim_monotone("float-monotone", f"evaluated in {fmt.name},", max_descent)
         findings.claims += [*sweep.claims(), monotone]
         found |= {"sweep": sweep, "scheme": shipped.scheme, "evaluation": shipped.description()}

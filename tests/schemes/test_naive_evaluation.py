@@ -12,7 +12,7 @@ script = runpy.run_path(str(Path(__file__).parents[2] / "scripts" / "naive_evalu
 
 
 def test_float32_horner_is_negative_at_order_32():
-    horner = script["evaluator"](32, FLOAT32, "horner")
+    horner = script["taylor_evaluator"](32, FLOAT32, "horner")
     assert horner(np.float32([float.fromhex("-0x1.48df2ap+3")]))[0] < 0
 
 

@@ -9,7 +9,8 @@ import pytest
 from taylorcert import InputError
 from taylorcert.exact.floats import BFLOAT16, FLOAT16, FLOAT32, FLOAT64, FORMATS
 from taylorcert.parsing.interval import read_interval
-from taylorcert.schemes.emulation import SCHEMES, Emulation, sweep_polynomial
+from taylorcert.schemes.polynomials import SCHEMES
+from taylorcert.schemes.sweeping import evaluator, sweep_polynomial
 from taylorcert.sweeps.floatline import numpy_dtype
 
 
@@ -34,7 +35,7 @@ def by_fractions(coefficients, fmt, scheme, x):
 
 
 def emulate(coefficients, fmt, scheme, *xs):
-    evaluate = Emulation([Fraction(c) for c in coefficients], fmt, scheme)
+    evaluate = evaluator([Fraction(c) for c in coefficients], fmt, scheme)
     return evaluate(np.array(xs, numpy_dtype(fmt))).astype(float).tolist()
 
 
@@ -53,7 +54,7 @@ def test_schemes_match_exact_arithmetic(fmt, scheme):
 @pytest.mark.parametrize("fmt", [BFLOAT16, FLOAT32], ids=["bfloat16", "float32"])
 def test_the_shortcut_near_zero_changes_no_result(fmt, scheme):
     coefficients = [Fraction(1), Fraction(-3), Fraction(500)]
-    evaluate = Emulation(coefficients, fmt, scheme)
+    evaluate = evaluator(coefficients, fmt, scheme)
     for x in [s * m * 2.0**-e for e in range(6, 32) for m in (1, 1.25, 1.5) for s in (1, -1)]:
         result = evaluate(np.array([x], numpy_dtype(fmt)))
         assert float(result[0]) == by_fractions(coefficients, fmt, scheme, x)
