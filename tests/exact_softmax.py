@@ -46,6 +46,16 @@ def exact_softmax(row, order, monotone=False, log=False):
         return [(w / total).log() if log else w / total for w in weights]
 
 
+def exact_anchored(row, order, log=False):
+    with working_precision(BITS):
+        numerator, _, x_star = _polynomial(order)
+        floor, top = arb(x_star), max(map(float, row))
+        peak = -floor * arb(len(row) - 1).root(order) if len(row) > 1 else 0
+        weights = [numerator((arb(float(x)) - top + peak).max(floor)) for x in row]
+        total = sum(weights)
+        return [(w / total).log() if log else w / total for w in weights]
+
+
 def ulps(got, exact, log=False, flushes=False):
     """The worst error of the array `got`, in ulps of its dtype."""
     info = ml_dtypes.finfo(got.dtype)

@@ -55,16 +55,18 @@ def test_errors_that_do_not_cancel(route):
 
 
 @pytest.mark.parametrize("order", [2, 4, 6, 10, 34, 64])
-@pytest.mark.parametrize("route", ["jax", "torch-float32"])
-def test_probabilities_near_underflow_lose_no_intermediate(route, order):
-    rng = np.random.default_rng(order)
+@pytest.mark.parametrize(
+    ("route", "dtype"), [("jax", "float32"), ("jax", "float64"), ("torch-float32", "float32")]
+)
+def test_probabilities_near_underflow_lose_no_intermediate(route, dtype, order):
+    rng, edge = np.random.default_rng(order), np.finfo(dtype).maxexp - 1
     small = rng.uniform(-order, order, 200)
-    large = 2.0 ** rng.uniform(100 / order, 150 / order + 6, 200).clip(0, 127)
-    x = np.float32([[3, 3.7e19], *zip(small, large, strict=True)])
+    large = 2.0 ** rng.uniform((edge - 27) / order, (edge + 23) / order + 6, 200).clip(0, edge)
+    x = np.array([[3, 3.7e19], *zip(small, large, strict=True)], dtype)
     for log in (False, True):
         for row, got in zip(x, call(route, function_for(order, log=log), x), strict=True):
             error = ulps(got, exact_softmax(row, order, log=log), log, route == "jax")
-            assert error <= bound(route, "float32", order), row
+            assert error <= bound(route, dtype, order), row
 
 
 @pytest.mark.parametrize("log", [False, True])

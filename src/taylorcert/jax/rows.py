@@ -10,11 +10,8 @@ import jax.numpy as jnp
 from taylorcert.kernels.arithmetic import row_scaling, two_sum
 from taylorcert.kernels.jobs import EXP, Array, Arrays, Job
 from taylorcert.kernels.portable.rows import ArrayRows, Slice
-from taylorcert.kernels.rows import ACCURATE_SUM
+from taylorcert.kernels.rows import ACCURATE_SUM, JAX_LONGEST_COMPENSATED, JAX_SLICES
 
-# An accurate sum first adds this many slices of a long row in pairs, which XLA does at full speed.
-SLICES = 8
-LONGEST_COMPENSATED = 1 << 10  # The most terms in one compensated reduction.
 _SHORT_ROW = 32
 
 
@@ -27,7 +24,7 @@ def run(job: Job, arrays: Arrays) -> Arrays:
         return JaxRows.outputs_of(job, arrays)
     totals = JaxRows.outputs_of(job._replace(kernel="totals"), arrays)["totals"]
     return jax.lax.cond(
-        (totals < row_scaling(job.order).largest_total).all(),
+        (totals < row_scaling(job.order, JaxRows.working_bits(totals)).largest_total).all(),
         lambda: JaxRows.outputs_of(job, arrays | {"known_totals": totals}),
         lambda: JaxRows.outputs_of(job, arrays),
     )
@@ -77,12 +74,12 @@ class JaxRows(ArrayRows):
             return super().reduce(terms, *ways)
         if self.classes <= _SHORT_ROW:
             return [_compensated_sum(*terms(self.steps[0]), self.axis)]
-        length = self.classes // SLICES
-        parts = [terms(Slice(k * length, (k + 1) * length))[0] for k in range(SLICES)]
+        length = self.classes // JAX_SLICES
+        parts = [terms(Slice(k * length, (k + 1) * length))[0] for k in range(JAX_SLICES)]
         while len(parts) > 1:
             parts = [a + b for a, b in zip(parts[::2], parts[1::2], strict=True)]
-        if self.classes % SLICES:
-            parts += terms(Slice(SLICES * length, self.classes))
+        if self.classes % JAX_SLICES:
+            parts += terms(Slice(JAX_SLICES * length, self.classes))
         return [_compensated_sum(jnp.concatenate(parts, self.axis), self.axis)]
 
 
@@ -96,8 +93,8 @@ def _compensated_sum(terms: Array, axis: int) -> Array:
 
     zero, high = jnp.zeros((), terms.dtype), jnp.moveaxis(terms, axis, -1)
     pair = high, jnp.zeros_like(high)
-    while (length := pair[0].shape[-1]) > LONGEST_COMPENSATED:
-        groups = -(-length // LONGEST_COMPENSATED)
+    while (length := pair[0].shape[-1]) > JAX_LONGEST_COMPENSATED:
+        groups = -(-length // JAX_LONGEST_COMPENSATED)
         padding = [(0, 0)] * (high.ndim - 1) + [(0, -length % groups)]
         grouped = (jnp.pad(each, padding).reshape(*high.shape[:-1], groups, -1) for each in pair)
         pair = jax.lax.reduce(tuple(grouped), (zero, zero), add, (high.ndim,))

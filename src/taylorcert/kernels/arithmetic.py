@@ -49,7 +49,7 @@ def slope(x: Array, order: int, bits: int, scale: Array = 1.0, lead: Array = 1.0
 
 
 class RowScaling(NamedTuple):
-    """How a row's weights are kept within float32, at one order.
+    """How a row's weights are kept within the working type, at one order.
 
     The row's scale is the power of two that brings max(|x|, floor) into (top/2, top]. Its largest
     weight is then small enough to be summed, and large enough that nothing of value underflows.
@@ -66,10 +66,13 @@ class RowScaling(NamedTuple):
         return self.top / self.floor
 
 
-def row_scaling(order: int) -> RowScaling:
-    """The largest weight of a scaled row lies between about 2³⁴ and 2¹⁰⁰."""
-    exponent = 1 - (-34 // order)
-    top, lead = 2.0**exponent, 2.0 ** min(0, 100 - exponent * order)
+def row_scaling(order: int, bits: int) -> RowScaling:
+    """A scaled row's largest weight is at least 2¹⁰ over the unit roundoff. Then whatever is
+    flushed to 0 on the way to a weight is far less than an ulp of any probability.
+    """
+    least, most = (63, 900) if bits == 64 else (34, 100)
+    exponent = 1 - (-least // order)
+    top, lead = 2.0**exponent, 2.0 ** min(0, most - exponent * order)
     return RowScaling(top, max(top, 64.0), lead, lead * top**order * 2.0**20)
 
 

@@ -18,6 +18,9 @@ Pass = Callable[[Entries], Array]
 
 # The ways to reduce a row. An accurate sum is within a few roundings, however long the row is.
 SUM, ACCURATE_SUM, MAX = "sum", "accurate sum", "max"
+# In JAX it first adds this many slices of the row in pairs, which XLA does at full speed, and then
+# makes compensated sums of at most so many terms. The error bound depends on both.
+JAX_SLICES, JAX_LONGEST_COMPENSATED = 8, 256
 
 
 class Rows(ABC):

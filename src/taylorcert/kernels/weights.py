@@ -7,7 +7,7 @@ from taylorcert.kernels.logits import Logits
 from taylorcert.kernels.rows import ACCURATE_SUM, MAX, SUM, Entries, Pass
 
 # Below this a probability has too little room to be logged, or its log to be differentiated.
-SMALL_PROBABILITY = 2.0**-100
+SMALL_PROBABILITY = {32: 2.0**-100, 64: 2.0**-900}
 UNSCALED_ORDERS = 6  # Up to here, float64 holds the weight of any float32 with room to spare.
 _ROOM = 2.0**-60  # Times this, even the largest float has a power of two above it.
 
@@ -76,7 +76,7 @@ class ScaledWeights(Weights):
     def __init__(self, logits: Logits) -> None:
         super().__init__(logits)
         rows = self.rows
-        self._scaling = row_scaling(rows.job.order)
+        self._scaling = row_scaling(rows.job.order, rows.bits)
         self.lead = rows.pinned(self._scaling.lead)
         self._in_range = rows.job.anchor or (rows.spare and rows.job.order <= UNSCALED_ORDERS)
         self._reach = self._scaling.floor * _ROOM
@@ -104,7 +104,7 @@ class ScaledWeights(Weights):
         reach, _, weight = self._alone(step)
         far = rows.log(weight) - rows.log(self.total)
         far = far + rows.job.order * rows.log(reach / self._reach)
-        small = p < SMALL_PROBABILITY
+        small = p < SMALL_PROBABILITY[rows.bits]
         return xp.where(small, far, rows.log(xp.where(small, 1.0, p)))
 
     def relative_slope(self, step: Entries) -> Array:

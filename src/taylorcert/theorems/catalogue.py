@@ -44,5 +44,7 @@ class Computation:
         return resolve_name(self.function)()
 
 
-_COMPUTATIONS: tuple[Computation, ...] = ()
+_COMPUTATIONS = (
+    Computation("float-error", "taylorcert.rounding_errors.claim:float_error", quick=False),
+)
 COMPUTATIONS = {each.name: each for each in _COMPUTATIONS}

@@ -124,7 +124,7 @@ def _is_for_onnx() -> bool:
 
 class _Torch(launch.Library):
     portable, float64, strides_count_bytes = TorchRows, torch.float64, False
-    memory = staticmethod(Tensor.data_ptr)
+    memory: Any = staticmethod(Tensor.data_ptr)
 
     def describe(self, array: Tensor) -> Description:
         return array.dtype, array.shape, array.stride()

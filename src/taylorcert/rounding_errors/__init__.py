@@ -1,0 +1,1 @@
+"""The computation `float-error`: bounds on the rounding errors of the float code."""
