@@ -13,7 +13,7 @@ from flint import fmpq
 
 from taylorcert.balls.reals import Rational, compare
 from taylorcert.parsing.problem import read_problem
-from taylorcert.prover.one_order import Reading, analyse
+from taylorcert.prover.one_order import Balance, analyse
 from taylorcert.prover.orders import allowed_orders
 from taylorcert.prover.verdicts import decide_order
 
@@ -133,24 +133,24 @@ def check_every_cell(problem):
     if analysis is None:
         assert not any(holds(problem.conditions, x) for x in POINTS)
         return
-    cells = list(analysis.readings[0])
+    cells = list(analysis.balances[0])
 
     def table_at(x):
         point = Rational(fmpq(x.numerator, x.denominator))
         if point not in analysis.line.interval:
             return None
-        for cell, reading in cells:
+        for cell, balance in cells:
             high = analysis.line.exactly(cell.high)
             if compare(point, high) < 0 or (cell.is_point and compare(point, high) == 0):
-                return reading
+                return balance
         raise AssertionError("the cells cover the interval")
 
     samples = [cell.sample().exact for cell, _ in cells if not cell.is_point]
     for x in POINTS + [Fraction(int(x.p), int(x.q)) for x in samples if abs(x) <= 20]:
-        reading = table_at(x)
-        assert (reading is not None) == holds(problem.conditions, x), (str(problem), x)
-        if reading is not None:
-            expected = reading.sign if isinstance(reading, Reading) else None
+        balance = table_at(x)
+        assert (balance is not None) == holds(problem.conditions, x), (str(problem), x)
+        if balance is not None:
+            expected = balance.sign if isinstance(balance, Balance) else None
             assert sign(problem.claim[0], x) == expected, (str(problem), x)
     outcome = decide_order(problem)
     assert (outcome.verdict == "proved") == analysis.holds

@@ -19,6 +19,7 @@ _GLANCE_SECONDS = 0.1  # Most false claims fail at a low order, so those come be
 _SEARCH_SHARE = 0.7  # Of the time that is left.
 _ORDERS_IN_TURN = 128
 _PROOFS_SHOWN = 4
+_RUNS_SHOWN = 8
 
 
 def attempts(problem: Problem, seconds: float, explain: bool) -> Iterator[Outcome]:
@@ -127,5 +128,9 @@ class _OneByOne:
                 runs[-1].append(n)
             else:
                 runs.append([n])
-        shown = (run if len(run) < 5 else [run[0], run[1], "…", run[-1]] for run in runs)
-        return ", ".join(str(n) for run in shown for n in run)
+        shown = (
+            run if len(run) < 5 else [run[0], run[1], "…", run[-1]] for run in runs[:_RUNS_SHOWN]
+        )
+        text = ", ".join(str(n) for run in shown for n in run)
+        more = sum(map(len, runs[_RUNS_SHOWN:]))
+        return f"{text} and {more} more up to {runs[-1][-1]}" if more else text

@@ -10,7 +10,7 @@ from taylorcert.balls.intervals import End
 from taylorcert.balls.reals import Real, height
 from taylorcert.parsing.problem import Comparison
 from taylorcert.parsing.tree import Node, number
-from taylorcert.prover.one_order import Analysis, Reading, Readings
+from taylorcert.prover.one_order import Analysis, Balance, Balances
 from taylorcert.prover.outcome import Formula, Paragraph, paragraph
 from taylorcert.prover.quotients import Quotient
 from taylorcert.prover.wording import (
@@ -79,7 +79,7 @@ class _Explanation:
         for derivation in self._line.derivations:
             if derivation.ladders or derivation.content.degree() > 1:
                 yield from self._lemma(derivation)
-        for each in zip(self._analysis.problem.claim, self._analysis.readings, strict=True):
+        for each in zip(self._analysis.problem.claim, self._analysis.balances, strict=True):
             yield from self._conclusion(*each)
 
     def _name(self) -> str:
@@ -190,10 +190,10 @@ class _Explanation:
             signs = Partition([_exactly(x, p) for x in signs.points], signs.values)
         return _signs_in_words(signs)
 
-    def _conclusion(self, comparison: Comparison, readings: Readings) -> Iterator[Words]:
+    def _conclusion(self, comparison: Comparison, balances: Balances) -> Iterator[Words]:
         gap = Node("-", (comparison.left, comparison.right))
         gap = comparison.left if comparison.right.value == 0 else gap
-        differences = readings.map(lambda r: r.difference if isinstance(r, Reading) else None)
+        differences = balances.map(lambda r: r.difference if isinstance(r, Balance) else None)
         pieces = [(value, place) for value, place in runs(differences) if value is not None]
         order: Words = (
             [] if self._analysis.n is None else [" with ", formula(f"n = {self._analysis.n}")]
@@ -201,7 +201,7 @@ class _Explanation:
         cases: list[Words] = [
             [formula(self._quotient(value)), " ", *place] for value, place in pieces
         ]
-        signs = readings.map(lambda r: r.sign if isinstance(r, Reading) else None)
+        signs = balances.map(lambda r: r.sign if isinstance(r, Balance) else None)
         if cases:
             yield [
                 *("Now ", formula(gap), *order, " equals ", *listed(cases)),

@@ -16,7 +16,7 @@ from taylorcert.signs.line import Line
 from taylorcert.signs.partition import Cell, Partition
 
 
-class Reading(NamedTuple):
+class Balance(NamedTuple):
     """The sides of a comparison on some cell, left - right, and the sign of that."""
 
     left: Quotient
@@ -25,7 +25,7 @@ class Reading(NamedTuple):
     sign: int
 
 
-Readings = Partition[Reading | NoValue | None]
+Balances = Partition[Balance | NoValue | None]
 """None stands where the conditions are not met."""
 
 
@@ -36,22 +36,22 @@ class Analysis:
     problem: Problem
     n: int | None
     line: Line
-    readings: list[Readings]
+    balances: list[Balances]
 
-    def failures(self) -> list[tuple[Comparison, Cell, Reading]]:
+    def failures(self) -> list[tuple[Comparison, Cell, Balance]]:
         return [
-            (comparison, cell, reading)
-            for comparison, readings in zip(self.problem.claim, self.readings, strict=True)
-            for cell, reading in readings
-            if isinstance(reading, Reading) and reading.sign not in RELATIONS[comparison.relation]
+            (comparison, cell, balance)
+            for comparison, balances in zip(self.problem.claim, self.balances, strict=True)
+            for cell, balance in balances
+            if isinstance(balance, Balance) and balance.sign not in RELATIONS[comparison.relation]
         ]
 
     def gaps(self) -> list[tuple[Cell, NoValue]]:
         return [
-            (cell, reading)
-            for readings in self.readings
-            for cell, reading in readings
-            if isinstance(reading, NoValue)
+            (cell, balance)
+            for balances in self.balances
+            for cell, balance in balances
+            if isinstance(balance, NoValue)
         ]
 
     @property
@@ -107,16 +107,16 @@ def _met(conditions: Sequence[Comparison], evaluate: Evaluator) -> Partition[boo
     met = evaluate.line.constant(True)
     for condition in conditions:
         wanted = RELATIONS[condition.relation]
-        readings = _read(condition, evaluate, met)
-        truths = [isinstance(each, Reading) and each.sign in wanted for each in readings.values]
-        met = Partition(readings.points, truths).simplified()
+        balances = _read(condition, evaluate, met)
+        truths = [isinstance(each, Balance) and each.sign in wanted for each in balances.values]
+        met = Partition(balances.points, truths).simplified()
     return met
 
 
-def _read(comparison: Comparison, evaluate: Evaluator, met: Partition[bool]) -> Readings:
+def _read(comparison: Comparison, evaluate: Evaluator, met: Partition[bool]) -> Balances:
     line = evaluate.line
 
-    def split(sides: tuple[Piece, ...]) -> Readings:
+    def split(sides: tuple[Piece, ...]) -> Balances:
         if not sides:
             return line.constant(None)
         left, right = sides
@@ -127,7 +127,7 @@ def _read(comparison: Comparison, evaluate: Evaluator, met: Partition[bool]) -> 
         difference = left - right
         difference.check_size()
         signs = evaluate.signs(difference)
-        return signs.map(lambda sign: Reading(left, right, difference, sign))
+        return signs.map(lambda sign: Balance(left, right, difference, sign))
 
     sides = line.overlay([met, evaluate(comparison.left), evaluate(comparison.right)])
     return line.refine(sides.map(lambda each: each[1:] if each[0] else ()), split)

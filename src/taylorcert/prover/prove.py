@@ -6,7 +6,7 @@ from typing import Any
 from taylorcert.claims import Claim
 from taylorcert.errors import InputError, quoted
 from taylorcert.prover.report import ProofReport
-from taylorcert.prover.worker import Request, settle
+from taylorcert.prover.worker import Job, settle
 
 MAX_SECONDS = 10**6
 
@@ -46,10 +46,10 @@ def prove(
         raise InputError(
             f"the timeout must be above 0 and up to {MAX_SECONDS:,} seconds, not {quoted(timeout)}"
         )
-    request = Request(*_texts(claim, conditions), timeout and float(timeout), explain)
-    statement, outcome = settle(request)
+    job = Job(*_texts(claim, conditions), timeout and float(timeout), explain)
+    statement, outcome = settle(job)
     found = Claim("claim", statement, outcome.verdict, outcome.detail, outcome.counterexample)
-    return ProofReport((found,), request, outcome.proof)
+    return ProofReport((found,), job, outcome.proof)
 
 
 def _is_duration(timeout: Any) -> bool:

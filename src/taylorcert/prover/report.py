@@ -8,7 +8,7 @@ from typing import Any
 
 from taylorcert.claims import Report
 from taylorcert.prover.outcome import Paragraph
-from taylorcert.prover.worker import Request, settle
+from taylorcert.prover.worker import Job, settle
 
 _WIDTH = 100
 _TIE = re.compile(r" [=≈<>]=? |[\[(][^ ]*, ")  # Where no line should break.
@@ -34,14 +34,14 @@ class ProofReport(Report):
         The claim and the same argument, to paste into a paper. A notebook shows this.
     """
 
-    _request: Request
+    _job: Job
     _written: tuple[Paragraph, ...]
 
     @cached_property
     def _proof(self) -> tuple[Paragraph, ...]:
-        if self._written or self._request.explain or not self.ok:
+        if self._written or self._job.explain or not self.ok:
             return self._written
-        return settle(self._request._replace(explain=True))[1].proof
+        return settle(self._job._replace(explain=True))[1].proof
 
     @property
     def verdict(self) -> str:
@@ -71,7 +71,7 @@ class ProofReport(Report):
     def _page(self, bold: str) -> str:
         from taylorcert.parsing.problem import read_problem
 
-        problem = read_problem(self._request.claim, self._request.conditions)
+        problem = read_problem(self._job.claim, self._job.conditions)
         title = bold.format(f"{self.verdict.capitalize()}.")
         argument = [each.latex for each in self._proof] or self.claims[0].notes()
         return "\n\n".join([f"{title} ${problem.latex()}$", *argument])

@@ -54,18 +54,18 @@ def _refutation(analysis: Analysis) -> Outcome:
     words: Words = []
     if failures:
         cell, x = _witness([each[1] for each in failures], analysis)
-        comparison, _, reading = next(each for each in failures if each[1] == cell)
+        comparison, _, balance = next(each for each in failures if each[1] == cell)
         words = ["at ", *_position(x, analysis), ", "]
         if len(analysis.problem.claim) > 1:
             words += ["in ", Formula(str(comparison), comparison.latex()), ", "]
-        if reading.sign == 0:
+        if balance.sign == 0:
             words += ["the two sides are equal"]
         else:
             words += [
-                f"the left side is {'greater' if reading.sign > 0 else 'less'} than the right"
+                f"the left side is {'greater' if balance.sign > 0 else 'less'} than the right"
             ]
             if x.exact is not None and can_show(x, analysis):
-                named = zip(("left", "right", "left - right"), reading[:3], strict=True)
+                named = zip(("left", "right", "left - right"), balance[:3], strict=True)
                 words += [": ", *listed([_equation(*each, x, analysis) for each in named])]
     if gaps:
         cell, hole = _witness([each[0] for each in gaps], analysis)

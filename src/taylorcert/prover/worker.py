@@ -26,7 +26,7 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_idle.clear)  # Those belong to the parent.
 
 
-class Request(NamedTuple):
+class Job(NamedTuple):
     claim: str
     conditions: str
     seconds: float | None  # With None there is no limit, and no need for a worker.
@@ -37,15 +37,15 @@ class Stopped(Exception):
     """The worker ended before it had finished."""
 
 
-def _replies(request: Request) -> Iterator[str | Outcome]:
+def _replies(job: Job) -> Iterator[str | Outcome]:
     """The claim as it was read, then what `attempts` yields. If time runs out, raises Stopped."""
-    if request.seconds is None:
-        yield from _work(request)
+    if job.seconds is None:
+        yield from _work(job)
         return
     worker = _take()
     assert worker.stdin and worker.stdout
     try:
-        pickle.dump(tuple(request), worker.stdin)
+        pickle.dump(tuple(job), worker.stdin)
         worker.stdin.flush()
         while isinstance(message := pickle.load(worker.stdout), str | Outcome):
             yield message
@@ -59,33 +59,33 @@ def _replies(request: Request) -> Iterator[str | Outcome]:
         raise message
 
 
-def settle(request: Request) -> tuple[str, Outcome]:
+def settle(job: Job) -> tuple[str, Outcome]:
     """The claim as it was read, and the best outcome that there was time for."""
     start = time.monotonic()
     statement, last = "", Outcome(Verdict.UNDECIDED)
     try:
-        for reply in _replies(request):
+        for reply in _replies(job):
             statement, last = (reply, last) if isinstance(reply, str) else (statement, reply)
     except Stopped:
         if last.verdict is Verdict.UNDECIDED:
-            is_late = time.monotonic() - start >= (request.seconds or 0)
+            is_late = time.monotonic() - start >= (job.seconds or 0)
             why = (
-                f"the timeout of {request.seconds:g} s ran out"
+                f"the timeout of {job.seconds:g} s ran out"
                 if is_late
                 else "the prover's process died"
             )
             last = Outcome(Verdict.UNDECIDED, "; ".join(filter(None, [why, last.detail])))
-    return statement or str(next(_work(request))), last
+    return statement or str(next(_work(job))), last
 
 
-def _work(request: Request) -> Iterator[str | Outcome]:
+def _work(job: Job) -> Iterator[str | Outcome]:
     # A caller that has a worker needs none of the mathematics.
     from taylorcert.parsing.problem import read_problem
     from taylorcert.prover.attempts import attempts
 
-    problem = read_problem(request.claim, request.conditions)
+    problem = read_problem(job.claim, job.conditions)
     yield str(problem)
-    yield from attempts(problem, request.seconds or math.inf, request.explain)
+    yield from attempts(problem, job.seconds or math.inf, job.explain)
 
 
 def _take() -> "subprocess.Popen[bytes]":
@@ -124,13 +124,13 @@ def _serve() -> None:
         pipe.flush()
 
     while True:
-        request = Request(*pickle.load(sys.stdin.buffer))
-        assert request.seconds
+        job = Job(*pickle.load(sys.stdin.buffer))
+        assert job.seconds
         # This watchdog is a thread in C, which needs no interpreter lock to end the process.
-        faulthandler.dump_traceback_later(max(request.seconds, 1e-5), file=nowhere, exit=True)
+        faulthandler.dump_traceback_later(max(job.seconds, 1e-5), file=nowhere, exit=True)
         failure: Exception | None = None
         try:
-            for message in _work(request):
+            for message in _work(job):
                 send(message)
         except InputError as error:
             failure = InputError(str(error))

@@ -9,7 +9,7 @@ from flint import fmpq, fmpq_poly
 from taylorcert.audit.poly.approximation import Approximation
 from taylorcert.audit.poly.bound import Bound
 from taylorcert.audit.poly.readings import Reading, check_reading, chosen_reading
-from taylorcert.audit.poly.refutation import Findings
+from taylorcert.audit.poly.refutation import Ledger
 from taylorcert.audit.poly.report import PolynomialReport
 from taylorcert.audit.poly.rounding import ship
 from taylorcert.audit.poly.seams import refute_seams
@@ -113,8 +113,8 @@ def polynomial(
 
     shipped = fmt and ship(read, tree, fmt, scheme)
     p = shipped.polynomial if shipped else read
-    findings = Findings()
-    found |= _judge(findings, p, interval, target, reduced, limit)
+    ledger = Ledger()
+    found |= _judge(ledger, p, interval, target, reduced, limit)
     if fmt and shipped:
         # Only a sweep needs NumPy.
         from taylorcert.schemes.sweeping import sweep_polynomial
@@ -124,17 +124,17 @@ def polynomial(
         how = shipped.tree or shipped.scheme
         sweep = sweep_polynomial(read.coeffs(), fmt, how, interval, approximates, progress)
         monotone = sweep.claim_monotone("float-monotone", f"evaluated in {fmt.name},", max_descent)
-        findings.claims += [*sweep.claims(), monotone]
+        ledger.claims += [*sweep.claims(), monotone]
         found |= {"sweep": sweep, "scheme": shipped.scheme, "evaluation": shipped.description()}
         found["_as_read"] = None if p == read else _coefficients(read)
-    claims = tuple(findings.claims)
+    claims = tuple(ledger.claims)
     return PolynomialReport(
         claims, _coefficients(p), interval, approximates, required=required, **found
     )
 
 
 def _judge(
-    findings: Findings,
+    ledger: Ledger,
     p: fmpq_poly,
     interval: Interval,
     target: Exponential | None,
@@ -143,27 +143,27 @@ def _judge(
 ) -> dict[str, Any]:
     """Settle the claims over the real numbers, and return the bounds."""
     approximation = target and Approximation(p, target, interval)
-    seams = Findings()  # Listed after the shape's claims, but settled first: it may refuse.
+    seams = Ledger()  # Listed after the shape's claims, but settled first: it may refuse.
     if reduced:
         ends = f"p({interval.high}) ≤ 2·p({interval.low})"
         statement = f"2^k·p(r) does not step down between pieces: {ends}"
         seams.settle("seams", statement, lambda: refute_seams(p, interval, target))
     shape = Shape(p, interval)
-    findings.settle("positive", f"p(x) > 0 on {interval}", shape.refute_positive)
-    findings.settle("monotone", f"p never decreases on {interval}", shape.refute_monotone)
-    findings.claims += seams.claims
+    ledger.settle("positive", f"p(x) > 0 on {interval}", shape.refute_positive)
+    ledger.settle("monotone", f"p never decreases on {interval}", shape.refute_monotone)
+    ledger.claims += seams.claims
     extrema = {"minimum": shape.minimum}
     if target and approximation:
         if limit is not None:
             statement = f"|p(x)/{target.formula} - 1| ≤ {exact_text(limit)} on {interval}"
-            findings.settle("max-error", statement, lambda: approximation.refute_max_error(limit))
+            ledger.settle("max-error", statement, lambda: approximation.refute_max_error(limit))
         extrema["relative_error"] = approximation.relative_error
         extrema["absolute_error"] = approximation.absolute_error
     bounds: dict[str, Any] = {}
     for name, extremum in extrema.items():
-        bounds[name] = findings.measure(name.replace("_", "-"), partial(_bound, extremum))
+        bounds[name] = ledger.measure(name.replace("_", "-"), partial(_bound, extremum))
     if approximation and bounds["relative_error"]:
-        bounds["softmax_error"] = findings.measure("softmax-error", approximation.softmax_error)
+        bounds["softmax_error"] = ledger.measure("softmax-error", approximation.softmax_error)
     return bounds
 
 

@@ -17,7 +17,7 @@ class Refutation(NamedTuple):
     counterexample: dict[str, str]
 
 
-class Findings:
+class Ledger:
     """The claims of one audit, in the order in which they were settled."""
 
     def __init__(self) -> None:
