@@ -114,6 +114,12 @@ def test_a_false_maximum_error_gets_no_report(absolute, good, bad):
     assert prove(search, [1], fmpq(bad, 100)) is None
 
 
+def test_a_maximum_error_just_under_the_true_one_gets_no_report():
+    search = Search(read_request((0, 1), "exp", "float32", False, True, "none"), 0)
+    assert prove(search, [1], fmpq(171828182846, 10**11))
+    assert prove(search, [1], fmpq(171828182845, 10**11)) is None  # e - 1 = 1.718281828459…
+
+
 def test_a_search_that_ignores_the_constraints_cannot_mislead(monkeypatch):
     offer = candidates.Record.offer
     unsafe = [*map(float, tc.fit((-16, 0), 4, absolute=True, require="none").coefficients)]

@@ -89,6 +89,11 @@ def test_only_a_constraint_that_was_asked_for_counts(on, asked, other):
     assert lower_bound(Problem(request(on, other, absolute=on[0] < 0), 2), rows) == 0
 
 
+def test_exact_at_zero_bounds_only_the_constant_term():
+    problem = Problem(request(require="exact-at-zero"), 1)
+    assert lower_bound(problem, [*error_rows(problem, (0, 1), (1, -1)), range_row(1, 1, 1, 1)]) == 0
+
+
 def test_the_margin_of_the_search_is_left_out():
     search = Search(request((-16, 0), "positive"), 4)
     rows = search.constrained.rows
