@@ -134,8 +134,17 @@ def test_every_nan_must_give_nan(dtype):
     def loses_negative_nans(x):
         return np.where(np.isnan(x) & np.signbit(x), 0, good(x)).astype(x.dtype)
 
-    assert failing(audit.exp(loses_negative_nans, dtype, (1, 1))) == {"nan"}
-    assert audit.exp(loses_negative_nans, dtype, (1, 1), ignore_nan=True)
+    assert failing(audit.exp(loses_negative_nans, dtype, (1, 1), check_nan=True)) == {"nan"}
+
+
+def test_nan_is_claimed_unless_the_interval_is_bounded():
+    def loses_nan(x):
+        return np.where(x >= -200, good(x), 0).astype(x.dtype)
+
+    assert failing(audit.exp(loses_nan, "float16", ("-inf", 0))) == {"nan"}
+    assert audit.exp(loses_nan, "float16", check_nan=False)
+    bounded = audit.exp(loses_nan, "float16", (-1, 0))
+    assert bounded and "x = nan gives 0; correct is nan" in repr(bounded)
 
 
 def test_the_relative_error_is_that_of_a_plain_loop():
@@ -148,7 +157,7 @@ def test_the_relative_error_is_that_of_a_plain_loop():
     report = audit.exp(rough, "float16", (-9, 9))
     assert worst <= report.max_error <= worst * (1 + 1e-9)
     assert "(4%)" in repr(report) and "zero: x = 0 gives 1\n" in repr(report)
-    assert all("on [-9, 9]" in claim.statement for claim in report.claims if claim.name != "nan")
+    assert all("on [-9, 9]" in claim.statement for claim in report.claims)
     for limit, verdict in ((worst * 1.000001, "proved"), (worst * 0.999999, "refuted")):
         assert audit.exp(rough, "float16", (-9, 9), max_error=limit)["max-error"].verdict == verdict
 
@@ -172,6 +181,7 @@ def test_a_wrapped_exponent_is_not_called_an_overflow():
     report = audit.exp(except_at(-20, np.inf), "float16", ("-inf", 0), max_error=0.1)
     assert "wraps" in report["finite"].detail
     assert not any("overflow" in claim.detail for claim in report.claims)
+    assert "wraps" in audit.exp(except_at(-20, -6e4), "float16")["positive"].detail
     assert "wraps" in audit.exp(except_at(-20, 6e4), "float16", max_error=0.1)["max-error"].detail
 
 

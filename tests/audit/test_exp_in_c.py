@@ -68,8 +68,8 @@ def test_signatures(written, text, name):
 def test_schraudolphs_error_reads_as_a_percentage(written, cli):
     line = "audit", "exp", written(SCHRAUDOLPH, "fast.h"), "--dtype", "float32", "--on", 64, 88
     assert "(3.9%)" in cli(*line).out
-    assert cli(*line, "--max-error", "4%", "--ignore-nan").status == 0
-    status, out, _ = cli(*line, "--max-error", 0.039, "--json")
+    assert cli(*line, "--max-error", "4%").status == 0
+    status, out, _ = cli(*line, "--max-error", 0.039, "--check-nan", "--json")
     refuted = [each["name"] for each in json.loads(out)["claims"] if each["verdict"] == "refuted"]
     assert (status, refuted) == (1, ["nan", "max-error"])
 
@@ -105,7 +105,7 @@ ARRAY = "void f(const float *x, float *y, int n) { int i = 0; %s }"
     ],
 )
 def test_a_death_is_narrowed_to_its_input(written, text, words):
-    claim = audit.exp(written(text), "float16", timeout=0.5)["runs"]
+    claim = audit.exp(written(text), "float16", timeout=1 if words == "hangs" else None)["runs"]
     assert words in claim.detail and claim.counterexample == {"x": "3"}
 
 

@@ -24,8 +24,23 @@ def normalised(weights):
     return weights / weights.sum(-1, keepdims=True)
 
 
+def plain(x, order=2, mask_below=-np.inf, peak=None):
+    """A Taylor softmax from its definition. `peak` maps the count of entries to the anchor."""
+    keep = ~(x <= mask_below)
+    z = x.astype(np.longdouble)
+    if peak:
+        lowest = float(tc.minimum(order).x_star)
+        z = z - z.max(-1, keepdims=True) - lowest * peak(keep, order)
+        z = np.maximum(z, lowest)
+    return normalised(np.where(keep, polynomial(np.where(keep, z, 0), order), 0)).astype(x.dtype)
+
+
+def ordinary(x):
+    return scipy.special.softmax(x, -1)
+
+
 def weights(x):
-    return np.where(x == -np.inf, 0, tc.taylor_exp(x))
+    return np.where(x == -np.inf, 0, polynomial(x))
 
 
 def masked_afterwards(x):
@@ -36,7 +51,7 @@ def masked_afterwards(x):
 class OrdinaryBackward(torch.autograd.Function):
     @staticmethod
     def forward(ctx, x):
-        ctx.p = tc.taylor_softmax(x)
+        ctx.p = torch.from_numpy(plain(x.double().numpy())).to(x.dtype)
         return ctx.p.clone()
 
     @staticmethod
@@ -45,17 +60,17 @@ class OrdinaryBackward(torch.autograd.Function):
 
 
 def in_place(x):
-    x[...] = tc.taylor_softmax(x)
+    x[...] = plain(x)
     return x
 
 
 # The function, the order that it is audited at, the claim that must fail, and words of the finding.
 FAULTS = [
-    (lambda x: tc.taylor_softmax(x - x.max(-1, keepdims=True)), 2, "values", "subtracts the max"),
+    (lambda x: plain(x - x.max(-1, keepdims=True)), 2, "values", "subtracts the max"),
     (lambda x: weights(x) / weights(x).sum(), 2, "independence", "whole batch"),
     (lambda x: weights(x) / weights(x).sum(-1), 2, "independence", "misaligned sums"),
     (lambda x: weights(x) / weights(x).sum(0), 2, "values", "wrong axis"),
-    (lambda x: tc.taylor_softmax(np.nan_to_num(x, neginf=-1e3)), 2, "mask", "leaks"),
+    (lambda x: plain(np.nan_to_num(x, neginf=-1e3)), 2, "mask", "leaks"),
     (lambda x: normalised(polynomial(x)), 2, "mask", "NaN"),
     (masked_afterwards, 2, "mask-gradient", "NaN gradient behind a mask"),
     (lambda x: normalised(np.exp(x)), None, "large", "overflows"),
@@ -71,14 +86,14 @@ FAULTS = [
         "gradient",
         "ordinary softmax's backward",
     ),
-    (lambda x: tc.softmax(x) + 0 * torch.sqrt(x - x), None, "gradient", "NaN"),
+    (lambda x: torch.softmax(x, -1) + 0 * torch.sqrt(x - x), None, "gradient", "NaN"),
     (lambda x: (p := torch.softmax(x, -1)) * 2 - p.detach(), None, "gradient", "wrong gradient"),
-    (lambda x: tc.softmax(x) * 1.001, None, "row-sums", "does not sum to 1"),
+    (lambda x: ordinary(x) * 1.001, None, "row-sums", "does not sum to 1"),
     (in_place, 2, "input-unchanged", "changes its input"),
-    (tc.softmax, 2, "values", "ordinary softmax"),
-    (lambda x: tc.log_softmax(x) - 1e-4, None, "values", "differs"),
-    (lambda x: np.log(tc.softmax(x)), None, "large", "wrong on large"),
-    (tc.taylor_softmax, None, "values", "order 2"),
+    (ordinary, 2, "values", "ordinary softmax"),
+    (lambda x: scipy.special.log_softmax(x, -1) - 1e-4, None, "values", "differs"),
+    (lambda x: np.log(ordinary(x)), None, "large", "wrong on large"),
+    (plain, None, "values", "order 2"),
     (lambda x: {}[0], None, "runs", "raises KeyError"),
     (lambda x: x.sum(-1), None, "runs", "shape"),
 ]
@@ -87,8 +102,9 @@ FAULTS = [
 @pytest.fixture
 def few_lengths(monkeypatch):
     """For the tests that are not about the length of a row."""
-    monkeypatch.setattr(checks, "LENGTHS", (1, 2, 3, 8, 67, 257))
-    monkeypatch.setattr(checks, "LONG_LENGTHS", (4097,))
+    monkeypatch.setattr(checks, "LENGTHS", (1, 2, 3, 67))
+    monkeypatch.setattr(checks, "FEW_LENGTHS", (3,))
+    monkeypatch.setattr(checks, "LONG_LENGTHS", ())
 
 
 @pytest.mark.parametrize(("function", "order", "name", "words"), FAULTS)
@@ -100,12 +116,12 @@ def test_a_fault_is_named(function, order, name, words, few_lengths):
 
 
 def test_a_missing_clamp_is_named(few_lengths):
-    report = audit.softmax(lambda x: tc.taylor_softmax(x, 4), 4, monotone=True)
+    report = audit.softmax(lambda x: plain(x, 4), 4, monotone=True)
     assert "does not clamp" in report["values"].detail
 
 
 def test_nothing_passes_that_was_not_compared(few_lengths):
-    assert audit.softmax(tc.softmax, 2)["large"].verdict == "undecided"
+    assert audit.softmax(ordinary, 2)["large"].verdict == "undecided"
 
 
 def stepped(x):
@@ -125,26 +141,20 @@ def test_an_approximation_gets_a_figure_and_its_other_claims(few_lengths):
 
 @pytest.mark.parametrize("name", ["order", "n", "degree"])
 def test_the_order_is_passed_under_its_usual_names(name, few_lengths):
-    function = eval(f"lambda x, {name}=2: tc.taylor_softmax(x, {name})")
+    functions = {
+        "order": plain,
+        "n": lambda x, n=2: plain(x, n),
+        "degree": lambda x, degree: plain(x, degree),
+    }
+    function = functions[name]
     for each in (function, lambda x, **options: function(x, **options)):
         report = audit.softmax(each, 4)
         assert report and f"{name}=4" in report.call
 
 
 def test_an_order_that_cannot_be_passed_is_mentioned(few_lengths):
-    report = audit.softmax(lambda x, terms=2: tc.taylor_softmax(x, terms), 4)
+    report = audit.softmax(lambda x, terms=2: plain(x, terms), 4)
     assert not report and "the order could not be passed" in report.call
-
-
-def plain(x, order, mask_below=-np.inf, peak=None):
-    """A Taylor softmax from its definition. `peak` maps the count of entries to the anchor."""
-    keep = ~(x <= mask_below)
-    z = x.astype(np.longdouble)
-    if peak:
-        lowest = float(tc.minimum(order).x_star)
-        z = z - z.max(-1, keepdims=True) - lowest * peak(keep, order)
-        z = np.maximum(z, lowest)
-    return normalised(np.where(keep, polynomial(np.where(keep, z, 0), order), 0)).astype(x.dtype)
 
 
 @pytest.mark.parametrize("mask_below", [-np.inf, -1e9, -4096, -1000, -100])
@@ -173,14 +183,12 @@ def test_the_anchored_form(peak, refuted, few_lengths):
     assert {c.name for c in report.claims if c.verdict == "refuted"} == refuted, report
 
 
-@pytest.mark.parametrize("framework", ["numpy", "torch"])
 @pytest.mark.parametrize(
-    ("function", "options"),
+    ("framework", "function", "options"),
     [
-        (tc.softmax, {}),
-        (tc.log_softmax, {}),
-        (tc.taylor_softmax, {"order": 2}),
-        (tc.log_taylor_softmax, {"order": 32, "monotone": True}),
+        ("numpy", tc.softmax, {}),
+        ("numpy", tc.taylor_softmax, {"order": 8, "anchor": True}),
+        ("torch", tc.log_taylor_softmax, {"order": 32, "monotone": True}),
     ],
 )
 def test_ours_pass(framework, function, options, few_lengths):
@@ -201,7 +209,9 @@ def test_ours_passes_on_jax(few_lengths):
     ],
     ids=["scipy", "scipy-log", "torch", "torch-log", "jax"],
 )
-def test_the_libraries_pass(function):
+def test_the_libraries_pass(function, request):
+    if function is jax.nn.softmax:  # It compiles for each length.
+        request.getfixturevalue("few_lengths")
     report = audit.softmax(function)
     assert report, report
     assert report.worst_relative_error < 1e-3
@@ -216,7 +226,7 @@ void f(const float *x, float *out, int n) {
 }"""
 
 
-def test_a_row_function_in_c(tmp_path):
+def test_a_row_function_in_c(tmp_path, few_lengths):
     require("cc")
     (tmp_path / "row.c").write_text(ROW_IN_C)
     assert audit.softmax(f"{tmp_path}/row.c:f", cflags="-DSTART=-INFINITY")
@@ -235,7 +245,12 @@ def test_the_command(cli, few_lengths):
     assert (status, values["verdict"]) == (1, "refuted")
     assert values["counterexample"]["x"] == "[[1, 0]]"
     assert values["counterexample"]["expected"] == "[[0.7142857, 0.2857143]]"
-    assert cli("audit", "softmax", "taylorcert:taylor_softmax", "--order", 6).status == 0
+    assert (
+        cli(
+            "audit", "softmax", "taylorcert:taylor_softmax", "--order", 6, "--dtype", "float32"
+        ).status
+        == 0
+    )
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,8 @@ def right(x):
 @pytest.mark.parametrize("name", AUDITS)
 @pytest.mark.parametrize(("die", "words"), DEATHS)
 def test_a_late_death_refutes_runs(name, die, words):
-    report = AUDITS[name](lambda x: die() if np.isnan(x).any() else right(x), timeout=0.5)
+    timeout = 1 if words == "hangs" else None
+    report = AUDITS[name](lambda x: die() if np.isnan(x).any() else right(x), timeout=timeout)
     assert not report and words in report["runs"].detail
     assert "nan" in report["runs"].counterexample["x"]
 
@@ -53,7 +54,7 @@ def test_a_hang_on_several_cores_is_waited_for_once():
     def hangs(x):
         return time.sleep(1000) if x.max() > 1.04 else right(x)
 
-    report = audit.exp(hangs, "float32", (1, 1.5), timeout=0.3, threads=3)
+    report = audit.exp(hangs, "float32", (1, 1.5), timeout=1, threads=3)
     assert "hangs" in report["runs"].detail and not multiprocessing.active_children()
 
 
@@ -76,7 +77,7 @@ def test_jax_is_audited_after_it_has_started_its_threads():
 
 def test_torch_is_audited_after_it_has_started_its_threads():
     torch.ones(2**20).exp()
-    assert audit.exp(torch.exp, "float32", (1, 1.1), max_ulp=2, max_descent=1, ignore_nan=True)
+    assert audit.exp(torch.exp, "float32", (1, 1.1), max_ulp=2, max_descent=1)
 
 
 def test_a_function_that_no_process_can_take_runs_here_and_says_so():

@@ -28,7 +28,11 @@ from taylorcert.exact.floats import FORMATS
     "--max-descent", type=int, default=0, metavar="N", help="Allow steps down of up to N ulp."
 )
 @click.option("--flush-to-zero", "--ftz", is_flag=True, help="Allow 0 for a subnormal result.")
-@click.option("--ignore-nan", is_flag=True, help="Drop the claim that NaN gives NaN.")
+@click.option(
+    "--check-nan/--ignore-nan",
+    default=None,
+    help="Claim that NaN gives NaN. Default: yes, unless --on has two finite ends.",
+)
 @calling_options
 @click.option("--threads", type=int, metavar="N", help="Calls at once. Default: one for each core.")
 @json_option

@@ -22,7 +22,11 @@ from taylorcert.exact.floats import FORMATS
     type=click.Choice(list(FORMATS), False),
     help="Try only this type. May be repeated.",
 )
-@click.option("--ignore-nan", is_flag=True, help="Drop the claim that a NaN shows in the result.")
+@click.option(
+    "--check-nan/--ignore-nan",
+    default=True,
+    help="Claim that a NaN shows in the result. Default: yes.",
+)
 @calling_options
 @json_option
 def command(as_json: bool, **options: Any) -> None:

@@ -24,7 +24,7 @@ def exp_claims(
     yield found.claim_none(
         "positive",
         f"{scope} the result is never negative, and is zero only where {name} underflows",
-        (found.tally([Outcome.NEGATIVE, Outcome.MINUS_INFINITE]), "negative"),
+        _noting_wraps(found, found.tally([Outcome.NEGATIVE, Outcome.MINUS_INFINITE]), "negative"),
         (found.tally([Outcome.ZERO], [Zone.NORMAL, Zone.OVERFLOW]), "zero"),
         (found.tally([Outcome.NAN]), "NaN"),
     )
@@ -52,12 +52,19 @@ def nan_claim(found: Sweep, lost: Point | None) -> Claim:
     return Claim("nan", statement, Verdict.REFUTED, detail, example)
 
 
+def _noting_wraps(found: Sweep, tally: Tally, text: str) -> tuple[Tally, str]:
+    """A huge or NaN result where the true value underflows has one usual cause."""
+    point = tally.witness
+    wraps = point and found.reference.zone(point.x) is Zone.UNDERFLOW and not abs(point.y) <= 1
+    return tally, f"{text} ({_WRAPS})" if wraps else text
+
+
 def _range_faults(found: Sweep) -> list[tuple[Tally, str]]:
     infinite = found.tally([Outcome.INFINITE], [Zone.NORMAL])
     is_early = infinite.witness and infinite.witness.x > 0
     return [
-        (found.tally([Outcome.INFINITE], [Zone.UNDERFLOW]), f"inf ({_WRAPS})"),
-        (found.tally([Outcome.NAN]), "NaN"),
+        _noting_wraps(found, found.tally([Outcome.INFINITE], [Zone.UNDERFLOW]), "inf"),
+        _noting_wraps(found, found.tally([Outcome.NAN]), "NaN"),
         (infinite, "overflows too early" if is_early else "inf"),
         (found.tally([Outcome.MINUS_INFINITE]), "-inf"),
         (found.tally([Outcome.FINITE]), f"finite, though {found.reference.name} is too large,"),

@@ -93,7 +93,7 @@ def exp(
     max_error: float | str | None = None,
     max_descent: int = 0,
     flush_to_zero: bool = False,
-    ignore_nan: bool = False,
+    check_nan: bool | None = None,
     framework: str | None = None,
     cflags: str | Sequence[str] | None = None,
     signature: str | None = None,
@@ -124,8 +124,9 @@ def exp(
         Allows steps down of so many ulps.
     flush_to_zero : bool
         Allows 0 in place of a subnormal result.
-    ignore_nan : bool
-        Drops the claim that NaN gives NaN, and passes no NaN.
+    check_nan : bool, optional
+        Whether to claim that NaN gives NaN. By default it is claimed unless `on` has two finite
+        ends, and so names the routine's whole domain.
     framework : {"numpy", "torch", "jax"}, optional
         The kind of array for a Python function. By default it is found by trial.
     cflags : str or list of str, optional
@@ -162,9 +163,9 @@ def exp(
     threads = (threads or available_threads()) if inputs.count > BLOCK else 1
 
     scope = f"on {interval},"
-    runs = f"{scope} the function returns a float for each input" + ", and for NaN" * (
-        not ignore_nan
-    )
+    infinities = [end.infinite * math.inf for end in (interval.low, interval.high) if end.infinite]
+    claims_nan = bool(infinities if check_nan is None else check_nan)
+    runs = f"{scope} the function returns a float for each input" + ", and for NaN" * claims_nan
     expected = _expectation(inputs, reference)
     settings = Settings(framework, cflags, signature, timeout)
     call, run = "without success", None
@@ -176,18 +177,15 @@ def exp(
             found = run.sweep(inputs, threads, progress)
             if subject.c_dtype:
                 run.check_tails(found)
-            infinities = [
-                end.infinite * math.inf for end in (interval.low, interval.high) if end.infinite
-            ]
             claims = [*exp_claims(found, scope, {x: run.at(x) for x in infinities}, limits)]
-            if not ignore_nan:
+            if claims_nan:
                 claims.insert(3, nan_claim(found, run.lost_nan()))
         except Failure as failure:
             x = _stretch(run.narrowed(failure) if run else failure.x, fmt)
             return ExpReport(
                 (Claim("runs", runs, Verdict.REFUTED, f"it {failure}", {"x": x}),), call
             )
-        edges = run.edges(with_nan=not ignore_nan)
+        edges = run.edges(with_nan=check_nan is not False)
     return ExpReport((Claim("runs", runs, found.holds), *claims), call, found, edges)
 
 

@@ -100,8 +100,8 @@ def _taylor(x: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:
     product, t = np.full_like(x, 1 / math.factorial(n)), x * scale
     for root in real:
         product *= t - root * scale
-    for root in pairs:
-        product *= np.square(t - root.real * scale) + np.square(root.imag * scale)
+    for pair in pairs:
+        product *= np.square(t - pair.real * scale) + np.square(pair.imag * scale)
     with np.errstate(divide="ignore"):
         return np.log(np.abs(product)) - n * np.log(scale), np.sign(product)
 

@@ -73,7 +73,7 @@ def softmax(
     anchor: bool = False,
     tolerance: float = TOLERANCE,
     dtypes: Any = None,
-    ignore_nan: bool = False,
+    check_nan: bool = True,
     framework: str | None = None,
     cflags: str | Sequence[str] | None = None,
     signature: str | None = None,
@@ -98,8 +98,8 @@ def softmax(
     dtypes : dtype or list of them, optional
         The types to try. By default float64, float32 and float16 in NumPy; float32, float16 and
         bfloat16 in torch and JAX; and in C, the routine's own.
-    ignore_nan : bool
-        Drops the claim that a NaN shows in the result, and passes no NaN.
+    check_nan : bool
+        Whether to pass NaN, and claim that it shows in the result.
     framework, cflags, signature, timeout : optional
         As for `exp`.
 
@@ -131,7 +131,7 @@ def softmax(
             call, trials = _described(subject, model), Trials(subject)
             first = subject(probe).astype(np.float64)
             logarithms = first.min() < 0 and first.max() < 1e-3
-            against = Comparison(model, float(tolerance), bool(logarithms), not ignore_nan)
+            against = Comparison(model, float(tolerance), bool(logarithms), bool(check_nan))
             claims = _claims(Checks(trials, against, chosen or _formats(subject, probe)))
         except Failure as failure:
             fault = trials.narrowed(failure) if trials else Fault.of(failure)

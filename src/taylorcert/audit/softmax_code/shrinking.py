@@ -12,7 +12,7 @@ def shrunk(
     row: np.ndarray, fails: Callable[[np.ndarray], bool], steps: int = _MAX_CALLS
 ) -> np.ndarray:
     """The last row on which `fails` was true, after at most `steps` improvements."""
-    calls, entries, lengths, tried = 0, 0, set(), {row.tobytes()}
+    calls, entries, lengths, tried = 0, 0, set[int](), {row.tobytes()}
     for _ in range(steps):
         for candidate in _simpler(row):
             is_costly = len(lengths) >= _MAX_LENGTHS and len(candidate) not in {*lengths, len(row)}

@@ -11,6 +11,7 @@ import multiprocessing
 import os
 import signal
 import sys
+import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -28,6 +29,7 @@ from taylorcert.errors import InputError
 _BUFFER = 2**23  # Bytes: half for an input and half for a second array.
 _LOADING_SECONDS = 60  # Importing a framework can take far longer than a call.
 _ORPHAN_SECONDS = 3600
+_STARTING = threading.Lock()  # Or a worker could inherit another's pipe, and hide its death.
 
 Layout = list[tuple[tuple[int, ...], np.dtype]]
 
@@ -52,12 +54,13 @@ class Worker:
         shared = context.RawArray("B", _BUFFER)
         self._memory = np.frombuffer(shared, np.uint8)
         self._probe = recipe.probe
-        self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=_serve, args=(recipe, theirs, self._pipe, shared))
-        # From a new thread: a forked child would wait for ever on this thread's OpenMP team.
-        with _starting(method), ThreadPoolExecutor(1) as pool:
+        with _STARTING, _permitting(method), ThreadPoolExecutor(1) as pool:
+            self._pipe, theirs = context.Pipe()
+            arguments = recipe, theirs, self._pipe, shared
+            self._process = context.Process(target=_serve, args=arguments)
+            # From a new thread: a forked child would wait for ever on this thread's OpenMP team.
             pool.submit(self._process.start).result()
-        theirs.close()
+            theirs.close()
 
     def ready(self, seconds: float, loading: float = _LOADING_SECONDS) -> None:
         try:
@@ -106,7 +109,7 @@ def _fate(status: int | None, seconds: float) -> str:
 
 
 @contextmanager
-def _starting(method: str) -> Iterator[None]:
+def _permitting(method: str) -> Iterator[None]:
     caller, main = multiprocessing.current_process(), sys.modules["__main__"]
     is_daemon, caller.daemon = caller.daemon, False  # A pool's process may not have children.
     if method == "spawn":  # Or the user's whole script would run again.
