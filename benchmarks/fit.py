@@ -60,7 +60,7 @@ def sollya(on, degree, approximates, dtype, absolute):
         seconds, *coefficients = map(dyadic, done.stdout.split())
     except (subprocess.TimeoutExpired, ValueError):
         return Run(None, None)
-    report = audit.polynomial(coefficients, on, approximates=approximates)
+    report = audit.polynomial(coefficients, on, approximates=approximates, insist=True)
     is_valid = report.ok and all(FORMATS[dtype].round(c) == c for c in coefficients)
     error = report.absolute_error if absolute else report.relative_error
     return Run(float(seconds), float(error.upper) if is_valid else None)
