@@ -1,11 +1,14 @@
 """`taylorcert fit`."""
 
+from pathlib import Path
 from typing import Any
 
 import click
 
 from taylorcert.cli.terminal import finish_with, json_option, progress_bar
+from taylorcert.errors import InputError
 from taylorcert.exact.floats import FORMATS
+from taylorcert.files import replace_file
 
 
 @click.command("fit")
@@ -38,8 +41,15 @@ from taylorcert.exact.floats import FORMATS
     metavar="LIST",
     help="Any of positive, monotone, exact-at-zero and positive-everywhere, or none.",
 )
+@click.option("--name", metavar="NAME", help="Of the function in FILE.  [default: taylorcert_exp]")
+@click.option(
+    "-o",
+    "--output",
+    metavar="FILE",
+    help="Also write code: C for .h or .c, or Python for .py. With --reduced, a whole exp or exp2.",
+)
 @json_option
-def command(as_json: bool, **options: Any) -> None:
+def command(as_json: bool, name: str | None, output: str | None, **options: Any) -> None:
     """Find the best safe polynomial for exp.
 
     Its coefficients are floats of the dtype, and it is proved to meet the constraints. A lower
@@ -51,8 +61,20 @@ def command(as_json: bool, **options: Any) -> None:
       taylorcert fit --on 0 1 --approximates exp2 \\
         --degree 3 --reduced -o exp2.h
     """
+    from taylorcert.emitting.output import DEFAULT_NAME, checked_name, file_kind
     from taylorcert.fitting.fit import fit
 
+    if output is not None:
+        kind = file_kind(Path(output))
+        name = checked_name(DEFAULT_NAME if name is None else name, kind)
+    elif name is not None:
+        raise InputError("--name names the function that -o writes: give -o FILE too")
     with progress_bar("Searching") as progress:
         report = fit(**options, progress=progress)
+    if output and name:
+        from taylorcert.emitting.fitted import source  # Only code needs the emulator.
+
+        written = source(report, kind, name, options["max_error"])
+        replace_file(Path(output), written.text.encode())
+        click.echo(f"wrote {output}: {written.summary}", err=True)
     finish_with(report, as_json)

@@ -69,7 +69,7 @@ def _step(
     """The result may take the place of a `spent` argument, which keeps a sweep in the cache."""
     if value.op in _ARITHMETIC:
         out = next((each for each in spent if each is not x and each.shape == x.shape), None)
-        return _ARITHMETIC[value.op](*args, out=out)
+        return _ARITHMETIC[value.op](args[0], args[1], out=out)
     match value.op:
         case "variable":
             return x

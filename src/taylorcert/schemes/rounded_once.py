@@ -6,10 +6,11 @@ from fractions import Fraction
 import numpy as np
 
 from taylorcert.exact.floats import float_format
+from taylorcert.kernels.arithmetic import two_sum
 
 
 def fma(a: np.ndarray, b: np.ndarray, c: np.ndarray) -> np.ndarray:
-    """a·b + c."""
+    """a·b + c, by rounding to odd (Boldo and Melquiond, 2008)."""
     if a.dtype == np.float64:
         return _fma_float64(*np.broadcast_arrays(a, b, c))
     # In float64 the product is exact, and the sum rounds far below the last place of the result.
@@ -17,14 +18,15 @@ def fma(a: np.ndarray, b: np.ndarray, c: np.ndarray) -> np.ndarray:
         np.multiply(a, b, dtype=np.float64, casting="unsafe"), c.astype(np.float64)
     )
     result, close = _round_unless_close(product + addend, a.dtype, 1)
-    # Round to odd in float64, which rounds correctly from there (Boldo and Melquiond, 2008).
-    product, addend = product[close], addend[close]
-    total = product + addend
-    part = total - product
-    lost = (product - (total - part)) + (addend - part)
-    even = total.view(np.int64) & 1 == 0
-    result[close] = np.where(even & (lost != 0), np.nextafter(total, lost * np.inf), total)
+    result[close] = _sum_to_odd(product[close], addend[close])
     return result
+
+
+def _sum_to_odd(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """a + b with its last bit set if it is inexact, so that it rounds correctly a second time."""
+    total, lost = two_sum(a, b)
+    even = total.view(np.int64) & 1 == 0
+    return np.where(even & (lost != 0), np.nextafter(total, lost * np.inf), total)
 
 
 def power(x: np.ndarray, k: int) -> np.ndarray:
@@ -58,7 +60,25 @@ def _round_unless_close(
     return inner, np.flatnonzero(inner.view(bits) != outer.view(bits))
 
 
+def _halves(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Two parts of 26 bits, whose products are exact (Veltkamp)."""
+    large = x * (2.0**27 + 1)
+    high = large - (large - x)
+    return high, x - high
+
+
 def _fma_float64(a: np.ndarray, b: np.ndarray, c: np.ndarray) -> np.ndarray:
+    product, (a_high, a_low), (b_high, b_low) = a * b, _halves(a), _halves(b)
+    rest = ((a_high * b_high - product) + a_high * b_low + a_low * b_high) + a_low * b_low
+    total, lost = two_sum(product, c)
+    result = total + _sum_to_odd(lost, rest)
+    moderate = [(np.abs(each) > 2.0**-300) & (np.abs(each) < 2.0**300) for each in (a, b, c)]
+    if (others := np.flatnonzero(~np.logical_and.reduce(moderate))).size:
+        result[others] = _fma_by_integers(a[others], b[others], c[others])
+    return result
+
+
+def _fma_by_integers(a: np.ndarray, b: np.ndarray, c: np.ndarray) -> np.ndarray:
     # This is right wherever a factor is zero or an operand is not finite.
     finite = np.isfinite(a) & np.isfinite(b)
     result = np.where(finite & ~np.isfinite(c), c, a * b + c)

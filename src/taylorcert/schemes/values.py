@@ -39,8 +39,10 @@ class Value:
     __mul__, __rmul__ = _operator("*"), _operator("*", reflected=True)
     __truediv__, __rtruediv__ = _operator("/"), _operator("/", reflected=True)
     __lt__, __le__, __gt__ = _operator("<"), _operator("<="), _operator(">")
-    __eq__: Any = _operator("==")
     __hash__ = object.__hash__
+
+    def __eq__(self, other: Any) -> Any:
+        return apply("==", self, other)
 
     def __neg__(self) -> "Value":
         return apply("neg", self)

@@ -1,0 +1,1 @@
+"""Source code that ships: C and Python, printed from recorded evaluations."""
