@@ -231,7 +231,7 @@ def relative_text(error: float) -> str:
     ('0.0393952 (3.9%)', '5.96e-08')
     """
     text = f"{float(Context(6, ROUND_CEILING).create_decimal(repr(error))):.6g}"
-    return f"{text} ({float(f'{100 * error:.2g}'):g}%)" if 1e-5 <= error < 1e3 else text
+    return f"{text} ({float(f'{100 * error:.2g}'):g}%)" if 1e-5 <= error < 10 else text
 
 
 def counted(count: int, noun: str) -> str:

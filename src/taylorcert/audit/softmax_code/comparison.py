@@ -13,7 +13,7 @@ _REFERENCE_ERROR = 1e-12
 _LOW_PRECISION_ULPS = 16
 _FLUSHED = 2.0**-124  # Frameworks flush float32's subnormals, and a fast exp clamps near them.
 _TINY = 1e-300
-_SHORT = 70  # Rows up to this length are pooled, since each length alone has few.
+_WELL_SAMPLED = 3  # The length of which there are most rows.
 _GROSS = 0.25  # In total variation. Beyond it, a function is no approximation of the reference.
 
 
@@ -52,12 +52,13 @@ class Comparison:
         return max(2.0 ** (fmt.min_exponent - fmt.precision + 3), _FLUSHED)
 
     def slack(self, length: int) -> float:
-        """The total variation by which the values are off, on rows up to this long."""
-        return max((d for n, d in self._distances.items() if n <= max(length, _SHORT)), default=1)
+        """The total variation by which the values are off, on rows of about this length."""
+        nearest = min(self._distances, key=lambda n: (n < length, abs(n - length)))
+        return max(self._distances[nearest], self._distances[_WELL_SAMPLED])
 
     @property
     def is_gross(self) -> bool:
-        return self.is_approximate and self.slack(1) > _GROSS
+        return self.is_approximate and self.slack(_WELL_SAMPLED) > _GROSS
 
     def measure(self, trial: Trial) -> None:
         p, expected = self.probabilities(trial), self.model(trial.x).p

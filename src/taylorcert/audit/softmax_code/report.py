@@ -52,7 +52,7 @@ class SoftmaxReport(Report):
     worst_absolute_error: float | None = None
 
     def facts(self) -> list[tuple[str, str]]:
-        worst = "none measured: it gave no finite result"
+        worst = "none measured"
         if self.worst_relative_error is not None:
             relative = relative_text(self.worst_relative_error)
             worst = f"{relative} of a probability, and {self.worst_absolute_error:.3g} absolute"

@@ -75,10 +75,10 @@ class Trials:
         self.raised: Fault | None = None
         self.only_in_batch: Fault | None = None
 
-    def run(self, given: np.ndarray) -> Trial:
+    def run(self, given: np.ndarray, may_skim: bool = True) -> Trial:
         x = given.astype(np.float64)
         try:
-            result, argument = self.subject.watch(given, is_one_of_many(given))
+            result, argument = self.subject.watch(given, may_skim and is_one_of_many(given))
         except Death:
             raise
         except Failure as failure:
@@ -97,15 +97,20 @@ class Trials:
             fault = _judged(trial, check)
             if fault and len(trial.x) > 1:
                 alone = (_judged(self.run(row[None]), check) for row in fault.suspects())
-                in_batch, fault = fault, next(filter(None, alone), None)
-                if not fault and not self.only_in_batch:
-                    detail = f"{in_batch.detail} in a batch, but not on each row alone"
-                    self.only_in_batch = in_batch._replace(detail=detail)
+                fault = next(filter(None, alone), None)
+                if not fault:
+                    self._note_batch(trial.given, check)
             if fault:
                 fault = self._shrunk(fault, check)
                 self.raised = self.raised or (None if fault.arrays else fault)
                 return fault
         return None
+
+    def _note_batch(self, given: np.ndarray, check: Check) -> None:
+        # Not skimmed: the quick compilation itself may be what differs.
+        if not self.only_in_batch and (fault := _judged(self.run(given, may_skim=False), check)):
+            detail = f"{fault.detail}, in a batch but not on each row alone"
+            self.only_in_batch = fault._replace(detail=detail)
 
     def _shrunk(self, fault: Fault, check: Check) -> Fault:
         faults = [fault]
