@@ -25,6 +25,7 @@ from taylorcert.torch import taylor_cross_entropy
 from taylorcert.transformers import register
 
 DEFAULT_TEXT = 'the chapter "Execution model" of this Python\'s language reference'
+SCALES = {"--exp": 1.0, "--exp2": math.log2(math.e)}
 LOSSES = {"plain": {}, "monotone": {"monotone": True}, "anchored": {"anchor": True}}
 
 
@@ -56,16 +57,20 @@ def softmax_from(exp, scale):
     return softmax
 
 
-def users_softmaxes(softmaxes, exps, exp2s):
-    found = {target: load_function(target) for target in softmaxes}
-    for targets, scale in (exps, 1.0), (exp2s, math.log2(math.e)):
-        found |= {target: softmax_from(load_function(target), scale) for target in targets}
-    for target, softmax in found.items():
-        try:  # On one row, so that a routine that cannot be called fails before the long run.
-            softmax(torch.tensor([[[[0.0, -0.5]]]]), where=torch.ones(1, 1, 1, 2, dtype=torch.bool))
-        except Exception as error:
-            raise InputError(f"{target} fails on a torch tensor: {describe(error)}") from None
-    return found
+def users_softmax(flag, target):
+    """Load a routine and try it on one row, so that a mistake shows before the long run."""
+    function = load_function(target)
+    softmax = softmax_from(function, SCALES[flag]) if flag in SCALES else function
+    row = torch.tensor([[[[0.0, -0.5, -1.0, -2.5]]]])
+    try:
+        result = softmax(row, where=torch.ones_like(row, dtype=torch.bool))
+    except Exception as error:
+        raise InputError(f"{target} fails on a torch tensor: {describe(error)}") from None
+    if flag in SCALES:
+        (other,) = SCALES.keys() - {flag}
+        if torch.allclose(result.float(), tc.softmax(row * SCALES[flag] / SCALES[other]), 0.05):
+            raise InputError(f"{target} has the wrong base for {flag}: pass it with {other}")
+    return softmax
 
 
 class Ranges:
@@ -195,7 +200,8 @@ def main(name, orders, text, tokens, windows, softmax, exp, exp2, figure):
     try:
         if figure:
             check_figure(figure)
-        users = users_softmaxes(softmax, exp, exp2)
+        given = {"--softmax": softmax, "--exp": exp, "--exp2": exp2}
+        users = {f"{flag} {x}": users_softmax(flag, x) for flag in given for x in given[flag]}
         model, batch = load(name, read_text(text), tokens, windows)
         trial = Trial(model, users, orders)
         print(f"{name} in float32, on {len(batch)} × {batch.shape[1]} tokens", end=" ")

@@ -9,6 +9,8 @@ import transformers as hf
 from click.testing import CliRunner
 from tokenizers import Tokenizer, models, pre_tokenizers
 
+from taylorcert.cli.fit import command as fit
+
 SCRIPTS = Path(__file__).parents[1] / "scripts"
 WORDS = list("abcdefgh")
 TOKENS = torch.tensor([[k * k % 7 for k in range(12)]])
@@ -70,13 +72,20 @@ def test_the_figures_are_the_models(model, swap):
     assert rows(done.stdout, "output")[0][:2] == pytest.approx(
         [logits.min().item(), logits.max().item()], abs=0.06
     )
-    assert rows(done.stdout, "routines.py:uniform") == [
+    assert rows(done.stdout, "--softmax routines.py:uniform") == [
         [pytest.approx(uniform.loss.exp().item(), abs=0.006), pytest.approx(divergence, rel=0.05)]
     ]
     for name in ("exp", "exp2"):
-        assert 0 <= rows(done.stdout, f"routines.py:{name}")[0][1] < 1e-10
+        assert 0 <= rows(done.stdout, f"--{name} routines.py:{name}")[0][1] < 1e-10
     assert rows(done.stdout, "anchored")[1] < rows(done.stdout, "plain")[1]
     assert Path("out.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_fitted_routine_is_measured(swap):
+    line = "--on 0 1 --degree 3 --approximates exp2 --dtype float32 --reduced -o cubic.py"
+    assert CliRunner().invoke(fit, line).exit_code == 0
+    done = swap("--text text.txt --exp2 cubic.py:taylorcert_exp")
+    assert 1e-12 < rows(done.stdout, "--exp2 cubic.py:taylorcert_exp")[0][1] < 1e-6
 
 
 @pytest.mark.parametrize(
@@ -86,6 +95,8 @@ def test_the_figures_are_the_models(model, swap):
         ("--text absent.txt", "cannot read absent.txt"),
         ("--exp routines.py:absent", "has no function"),
         ("--exp routines.py:broken", "fails on a torch tensor"),
+        ("--exp routines.py:exp2", "pass it with --exp2"),
+        ("--exp2 routines.py:exp", "wrong base for --exp2"),
         ("--figure out.txt", "must end in"),
         ("--tokens 17", "at most 16 tokens"),
     ],
