@@ -80,9 +80,9 @@ def test_no_bound_is_proved_below_an_error_that_occurs(dtype, order):
 @pytest.mark.parametrize(
     ("order", "scaling", "message"),
     [
-        (2, (4.0, 64.0, 64.0, 1.0), "largest weight"),  # [3, 3.7e19] loses b² with this one.
-        (64, (4.0, 64.0, 1.0, 1.0), "reciprocal"),
-        (64, (4.0, 1024.0, 2.0**-28, 1.0), "nothing underflows"),
+        (2, (4.0, 64.0, 64.0), "largest weight"),  # [3, 3.7e19] loses b² with this one.
+        (64, (4.0, 64.0, 1.0), "reciprocal"),
+        (64, (4.0, 1024.0, 2.0**-28), "nothing underflows"),
     ],
 )
 def test_a_scaling_that_loses_an_intermediate_is_not_proved(order, scaling, message, monkeypatch):

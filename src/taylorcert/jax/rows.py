@@ -7,25 +7,24 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 
-from taylorcert.kernels.arithmetic import row_scaling, two_sum
+from taylorcert.kernels.arithmetic import two_sum
 from taylorcert.kernels.jobs import EXP, Array, Arrays, Job
 from taylorcert.kernels.portable.rows import ArrayRows, Slice
-from taylorcert.kernels.rows import ACCURATE_SUM, JAX_LONGEST_COMPENSATED, JAX_SLICES
-
-_SHORT_ROW = 32
+from taylorcert.kernels.rows import ACCURATE_SUM, JAX_FOLD, JAX_LONGEST_EXTRACTED, JAX_SLICES, Pass
+from taylorcert.kernels.weights import LARGEST_REGULAR_TOTAL
 
 
 def run(job: Job, arrays: Arrays) -> Arrays:
     """On a CPU, rows get scales of their own only if some row needs one.
 
-    The results are the same either way. On another device the test would stall it.
+    On another device the test would stall it.
     """
     if job.kernel != "softmax" or job.order == EXP or job.anchor or jax.default_backend() != "cpu":
         return JaxRows.outputs_of(job, arrays)
-    totals = JaxRows.outputs_of(job._replace(kernel="totals"), arrays)["totals"]
+    totals = _RegularRows.outputs_of(job._replace(kernel="totals"), arrays)["totals"]
     return jax.lax.cond(
-        (totals < row_scaling(job.order, JaxRows.working_bits(totals)).largest_total).all(),
-        lambda: JaxRows.outputs_of(job, arrays | {"known_totals": totals}),
+        (totals < LARGEST_REGULAR_TOTAL[JaxRows.working_bits(totals)]).all(),
+        lambda: _RegularRows.outputs_of(job, arrays | {"known_totals": totals}),
         lambda: JaxRows.outputs_of(job, arrays),
     )
 
@@ -70,38 +69,38 @@ class JaxRows(ArrayRows):
         return jax.lax.optimization_barrier(jnp.asarray(constant, self.working))
 
     def reduce(self, terms: Callable[[Slice], Sequence[Array]], *ways: str) -> list[Array]:
+        """XLA adds slices at full speed, so an accurate sum first folds the row on itself."""
         if ways != (ACCURATE_SUM,):
             return super().reduce(terms, *ways)
-        if self.classes <= _SHORT_ROW:
-            return [_compensated_sum(*terms(self.steps[0]), self.axis)]
-        length = self.classes // JAX_SLICES
-        parts = [terms(Slice(k * length, (k + 1) * length))[0] for k in range(JAX_SLICES)]
+        parts = self._slices(lambda step: terms(step)[0], self.classes, JAX_SLICES)
         while len(parts) > 1:
-            parts = [a + b for a, b in zip(parts[::2], parts[1::2], strict=True)]
-        if self.classes % JAX_SLICES:
-            parts += terms(Slice(JAX_SLICES * length, self.classes))
-        return [_compensated_sum(jnp.concatenate(parts, self.axis), self.axis)]
+            parts = [sum(parts[k + 1 : k + 2], parts[k]) for k in range(0, len(parts), 2)]
+        high, low = parts[0], jnp.zeros_like(parts[0])
+        while (length := high.shape[self.axis]) > JAX_LONGEST_EXTRACTED or 1 < length <= JAX_FOLD:
+            high, low = self._folded(high, low)
+        return [high + low if length == 1 else self.accurate_sum(high, low)]
+
+    def _folded(self, high: Array, low: Array) -> tuple[Array, Array]:
+        """A shorter row with the same sum. `low` collects the rounding errors."""
+        highs, lows = (
+            self._slices(partial(self.part_of, each), each.shape[self.axis], JAX_FOLD)
+            for each in (high, low)
+        )
+        high, low = highs[0], sum(lows[1:], lows[0])
+        for each in highs[1:]:
+            high, error = two_sum(high, each)
+            low += error
+        return high, low
+
+    def _slices(self, of: Pass, length: int, most: int) -> list[Array]:
+        """Slices of one length that cover a row. The last has 0 where it overlaps."""
+        size = -(-length // most)
+        parts = [of(Slice(start, start + size)) for start in range(0, length - size + 1, size)]
+        if length % size:
+            fresh = self.along_classes(jnp.arange(size) >= size - length % size)
+            parts.append(jnp.where(fresh, of(Slice(length - size, length)), 0.0))
+        return parts
 
 
-@partial(jax.custom_jvp, nondiff_argnums=(1,))
-def _compensated_sum(terms: Array, axis: int) -> Array:
-    """Each partial sum carries its rounding error, so the order of addition hardly matters."""
-
-    def add(a: tuple[Array, Array], b: tuple[Array, Array]) -> tuple[Array, Array]:
-        total, error = two_sum(a[0], b[0])
-        return total, error + (a[1] + b[1])
-
-    zero, high = jnp.zeros((), terms.dtype), jnp.moveaxis(terms, axis, -1)
-    pair = high, jnp.zeros_like(high)
-    while (length := pair[0].shape[-1]) > JAX_LONGEST_COMPENSATED:
-        groups = -(-length // JAX_LONGEST_COMPENSATED)
-        padding = [(0, 0)] * (high.ndim - 1) + [(0, -length % groups)]
-        grouped = (jnp.pad(each, padding).reshape(*high.shape[:-1], groups, -1) for each in pair)
-        pair = jax.lax.reduce(tuple(grouped), (zero, zero), add, (high.ndim,))
-    total, error = jax.lax.reduce(pair, (zero, zero), add, (high.ndim - 1,))
-    return jnp.expand_dims(total + error, axis)
-
-
-@_compensated_sum.defjvp
-def _(axis: int, primals: tuple[Array], tangents: tuple[Array]) -> tuple[Array, Array]:
-    return _compensated_sum(*primals, axis), tangents[0].sum(axis, keepdims=True)
+class _RegularRows(JaxRows):
+    regular = True

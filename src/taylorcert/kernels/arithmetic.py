@@ -58,7 +58,6 @@ class RowScaling(NamedTuple):
     top: float
     floor: float
     lead: float
-    largest_total: float  # A row that stays below this at the base scale needs no other.
 
     @property
     def base_scale(self) -> float:
@@ -70,10 +69,9 @@ def row_scaling(order: int, bits: int) -> RowScaling:
     """A scaled row's largest weight is at least 2¹⁰ over the unit roundoff. Then whatever is
     flushed to 0 on the way to a weight is far less than an ulp of any probability.
     """
-    least, most = (63, 900) if bits == 64 else (34, 100)
-    exponent = 1 - (-least // order)
-    top, lead = 2.0**exponent, 2.0 ** min(0, most - exponent * order)
-    return RowScaling(top, max(top, 64.0), lead, lead * top**order * 2.0**20)
+    exponent = 1 - (-(63 if bits == 64 else 34) // order)
+    lead = 1.0 if bits == 64 else 2.0 ** min(0, 100 - exponent * order)
+    return RowScaling(2.0**exponent, max(2.0**exponent, 64.0), lead)
 
 
 def exp_scaling(order: int, has_spare_range: bool) -> tuple[float, float]:

@@ -44,8 +44,3 @@ def shape_of(name: str, shape: tuple[int, ...], axis: int | None) -> tuple[int, 
     if axis is not None and name in BY_CLASS:
         return (shape[axis],)
     return () if name in SINGLE else tuple(shape)
-
-
-def without_totals(arrays: Arrays) -> Arrays:
-    """The totals that a compiled kernel found are unscaled, so a portable one cannot use them."""
-    return {name: array for name, array in arrays.items() if name != "known_totals"}

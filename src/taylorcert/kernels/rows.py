@@ -18,9 +18,9 @@ Pass = Callable[[Entries], Array]
 
 # The ways to reduce a row. An accurate sum is within a few roundings, however long the row is.
 SUM, ACCURATE_SUM, MAX = "sum", "accurate sum", "max"
-# In JAX it first adds this many slices of the row in pairs, which XLA does at full speed, and then
-# makes compensated sums of at most so many terms. The error bound depends on both.
-JAX_SLICES, JAX_LONGEST_COMPENSATED = 8, 256
+# In JAX it adds JAX_SLICES slices of the row in pairs, and then folds what is left by JAX_FOLD,
+# with compensation, until it is short enough. The error bound depends on all three.
+JAX_SLICES, JAX_FOLD, JAX_LONGEST_EXTRACTED = 8, 16, 1024
 
 
 class Rows(ABC):

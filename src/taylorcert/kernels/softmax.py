@@ -43,7 +43,7 @@ def softmax_gradient(rows: Rows) -> None:
 
 
 def totals(rows: Rows) -> None:
-    """Each row's total at the base scale: NaN where the row needs a scale of its own."""
+    """Each row's total, which says whether the row is regular."""
     weights = weights_of(Logits(rows))
     weights.add_up()
     rows.store_by_row("totals", weights.total)

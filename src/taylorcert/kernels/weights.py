@@ -8,24 +8,27 @@ from taylorcert.kernels.rows import ACCURATE_SUM, MAX, SUM, Entries, Pass
 
 # Below this a probability has too little room to be logged, or its log to be differentiated.
 SMALL_PROBABILITY = {32: 2.0**-100, 64: 2.0**-900}
+LARGEST_REGULAR_TOTAL = {32: 2.0**75, 64: 2.0**800}  # Below this no probability is small.
 UNSCALED_ORDERS = 6  # Up to here, float64 holds the weight of any float32 with room to spare.
 _ROOM = 2.0**-60  # Times this, even the largest float has a power of two above it.
 
 
 class Weights:
-    """n!·f_n of each logit, and 0 where it is masked. As it stands, for regular float64 rows."""
-
-    scale: Array = 1.0
-    lead: Array = 1.0
+    """A multiple of f_n of each logit, and 0 where it is masked. As it stands, for regular rows."""
 
     def __init__(self, logits: Logits) -> None:
         self.logits, self.rows = logits, logits.rows
         self.at = self.rows.remembered(self._weight, costly=True)
+        self.scale: Array = 1.0
+        self.lead: Array = 1.0
+        if self.rows.bits == 32 and self.rows.job.order != EXP:  # It cannot hold n! itself.
+            scaling = row_scaling(self.rows.job.order, 32)
+            self.scale, self.lead = scaling.base_scale, self.rows.pinned(scaling.lead)
 
     def add_up(self) -> None:
         """Find the total, which everything below needs."""
         rows = self.rows
-        if rows.has("known_totals"):
+        if rows.regular and rows.has("known_totals"):  # Other rows have scales of their own.
             self._set_total(rows.load_by_row("known_totals"))
         else:
             self._set_total(*rows.reduce(lambda step: (self.at(step),), ACCURATE_SUM))
@@ -77,10 +80,9 @@ class ScaledWeights(Weights):
         super().__init__(logits)
         rows = self.rows
         self._scaling = row_scaling(rows.job.order, rows.bits)
-        self.lead = rows.pinned(self._scaling.lead)
         self._in_range = rows.job.anchor or (rows.spare and rows.job.order <= UNSCALED_ORDERS)
         self._reach = self._scaling.floor * _ROOM
-        if not (self._in_range or rows.has("known_totals") or rows.job.kernel == "totals"):
+        if not self._in_range:
             self._reach = self._reach_of(*rows.reduce(lambda step: (abs(logits.at(step)),), MAX))
         self.scale = self._scaling.top * _ROOM / self._reach
 

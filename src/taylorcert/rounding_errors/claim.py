@@ -12,7 +12,7 @@ from taylorcert.balls.precision import working_precision
 from taylorcert.claims import Claim, Verdict
 from taylorcert.exact.floats import BFLOAT16, FLOAT16, FLOAT32, FLOAT64, FloatFormat
 from taylorcert.kernels.constants import INVERSE_FACTORIAL, MAX_ORDER
-from taylorcert.kernels.rows import JAX_LONGEST_COMPENSATED, JAX_SLICES
+from taylorcert.kernels.rows import JAX_FOLD, JAX_LONGEST_EXTRACTED, JAX_SLICES
 from taylorcert.kernels.weights import SMALL_PROBABILITY
 from taylorcert.rounding_errors import ranges
 from taylorcert.rounding_errors.constants import shipped_and_right, true_factors
@@ -143,10 +143,11 @@ def _sum_error(working: FloatFormat, spare: bool) -> arb:
 
     if spare:
         return gamma(LONGEST_ROW)
-    stages = ceil(log(LONGEST_ROW, JAX_LONGEST_COMPENSATED))
-    in_jax = compounded(
-        gamma(JAX_SLICES.bit_length() - 1), u, compensated(stages * JAX_LONGEST_COMPENSATED)
-    )
+    # The errors of the folds join the rest that the extraction leaves, for one more addition.
+    depth = JAX_FOLD * ceil(log(LONGEST_ROW, JAX_FOLD))
+    folds = gamma(2 * depth + JAX_LONGEST_EXTRACTED) * gamma(depth)
+    in_pairs = gamma(JAX_SLICES.bit_length() - 1)
+    in_jax = compounded(in_pairs, folds, extracted(JAX_LONGEST_EXTRACTED + 1))
     if working is FLOAT64:
         fused = in_parts(compounded(u, compensated(LONGEST_ROW)))
         return in_jax.max(fused).max(in_parts(extracted(LONGEST_ROW)))

@@ -12,7 +12,7 @@ from flint import arb
 
 from taylorcert.exact.floats import FLOAT32, FLOAT64, FloatFormat
 from taylorcert.kernels import arithmetic
-from taylorcert.kernels.weights import UNSCALED_ORDERS
+from taylorcert.kernels.weights import LARGEST_REGULAR_TOTAL, SMALL_PROBABILITY, UNSCALED_ORDERS
 from taylorcert.rounding_errors.pieces import (
     compounded,
     magnitudes,
@@ -155,7 +155,8 @@ def prove_scaled_rows(order: int, dtype: FloatFormat) -> tuple[arb, arb]:
     top, base, lead = scaling.top, scaling.base_scale, scaling.lead
     least, most = arb(2) ** -24, arb(lead) * arb(top) ** order * (15 if order > 32 else 3)
     need(most * LONGEST_ROW * tiny < 1, f"a total of order {order} has a normal reciprocal")
-    need(most * LONGEST_ROW >= scaling.largest_total, "a total at the base scale is no larger")
+    regular = (least if dtype is FLOAT32 else arb(0.5)) / LARGEST_REGULAR_TOTAL[dtype.bits]
+    need(regular > SMALL_PROBABILITY[dtype.bits], "no probability of a regular row is small")
     least_top = 2**8 / unit_roundoff(dtype)  # Of the largest weight in a row that is scaled down.
     allowed = 2 * unit_roundoff(dtype) * tiny * least_top * LOST_ULPS
     lost_in_sum = LONGEST_ROW * (allowed / least_top + 16 * tiny / least)

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from taylorcert.kernels.fused import launch
-from taylorcert.kernels.jobs import Arrays, Job, shape_of, without_totals
+from taylorcert.kernels.jobs import Arrays, Job, shape_of
 from taylorcert.kernels.portable import blocks
 from taylorcert.torch import tracing
 from taylorcert.torch.tensors import TORCH, TorchRows, has_memory
@@ -29,10 +29,10 @@ def run(job: Job, arrays: Arrays) -> Arrays:
     if tracing.is_transformed() or (
         torch.is_grad_enabled() and any(each.requires_grad for each in tensors)
     ):
-        return _whole(job, arrays)
+        return TorchRows.outputs_of(job, arrays)
     if torch.compiler.is_compiling():
         if not all(_suits_operator(each) for each in tensors):
-            return _whole(job, arrays)  # The compiler fuses these operations itself.
+            return TorchRows.outputs_of(job, arrays)  # The compiler fuses these operations itself.
         outputs = torch.ops.taylorcert.run(tensors, " ".join(arrays), *job)
         return dict(zip(_operator_outputs(job), outputs, strict=True))
     return _run_now(job, arrays)
@@ -43,21 +43,17 @@ def _run_now(job: Job, arrays: Arrays) -> Arrays:
     intercepted = tracing.is_intercepted(x)
     for each in arrays.values():
         if not has_memory(each):
-            return _whole(job, arrays)
+            return TorchRows.outputs_of(job, arrays)
         on_cpu = on_cpu and each.is_cpu
     on_cpu = on_cpu and not intercepted
     if on_cpu and (outputs := launch.run(TORCH, job, arrays)):
         return outputs
     size = blocks.CACHE_SIZED if on_cpu else max(_LEAST_DEVICE_BLOCK, x.numel() // _DEVICE_BLOCKS)
     if x.numel() <= size:
-        return _whole(job, arrays)
+        return TorchRows.outputs_of(job, arrays)
     outputs = {name: _empty(name, job, x) for name in job.outputs()}
-    blocks.fill(TorchRows, job, without_totals(arrays), outputs, size)
+    blocks.fill(TorchRows, job, arrays, outputs, size)
     return outputs
-
-
-def _whole(job: Job, arrays: Arrays) -> Arrays:
-    return TorchRows.outputs_of(job, without_totals(arrays))
 
 
 def _empty(name: str, job: Job, x: Tensor) -> Tensor:

@@ -111,9 +111,9 @@ class TorchRows(ArrayRows):
     def detach(self, x: Tensor) -> Tensor:
         return x.detach()
 
-    def accurate_sum(self, terms: Array) -> Array:
-        if self.bits == 64 or terms.is_mps or _is_for_onnx():
-            return super().accurate_sum(terms)
+    def accurate_sum(self, terms: Array, errors: Array = None) -> Array:
+        if self.bits == 64 or terms.is_mps or _is_for_onnx() or errors is not None:
+            return super().accurate_sum(terms, errors)
         return terms.sum(self.axis, keepdim=True, dtype=torch.float64).float()
 
 

@@ -15,7 +15,7 @@ from llvmlite import ir
 from taylorcert.kernels.catalogue import KERNELS
 from taylorcert.kernels.fused import cpu, entry
 from taylorcert.kernels.fused.memory import Memory
-from taylorcert.kernels.fused.simd import BOOL, Value, Variable, minimum, repeat_while
+from taylorcert.kernels.fused.simd import BOOL, Value, Variable, minimum, repeat_while, where
 from taylorcert.kernels.fused.tiles import Shared, Tile
 from taylorcert.kernels.fused.variant import Variant
 from taylorcert.kernels.fused.walk import places
@@ -48,9 +48,10 @@ def compiled(variant: Variant) -> Kernel:
 
 
 def _emit_worker(variant: Variant, call: entry.Call) -> int:
-    """Claim `grain` tiles at a time, until none is left. Returns the passes over each tile."""
+    """Claim a share of the tiles at a time, until none is left. Returns the passes over a tile."""
     builder, numbers = call.builder, call.numbers()
-    grain, count = numbers["grain"], numbers["tiles"]
+    count, shares = numbers["tiles"], call.team("shares")
+    grain = (count - 1) // where(shares == 0, 1, shares) + 1
     arrays = {
         name: Memory(builder, call.array(index), dtype)
         for index, (name, dtype) in enumerate(variant.arrays)
@@ -79,14 +80,17 @@ def _emit_worker(variant: Variant, call: entry.Call) -> int:
 def _machine_code(module: ir.Module, name: str) -> int:
     processor, features = cpu.name_and_features()
     target = llvm.Target.from_triple(llvm.get_process_triple())
-    machine = target.create_target_machine(cpu=processor, features=features, opt=2, jit=True)
+    machine = target.create_target_machine(
+        cpu=processor, features=features, opt=2, jit=True, reloc="pic", codemodel="small"
+    )
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     parsed = llvm.parse_assembly(str(module), llvm.create_context())
     options = llvm.create_pipeline_tuning_options(speed_level=2)
     options.loop_unrolling = options.loop_vectorization = options.slp_vectorization = False
     passes = llvm.create_pass_builder(machine, options)
     passes.getModulePassManager().run(parsed, passes)
-    engine = llvm.create_mcjit_compiler(parsed, machine)
+    # This memory manager keeps the constants beside the code, as the small code model needs.
+    engine = llvm.create_mcjit_compiler(parsed, machine, use_lmm=True)
     engine.finalize_object()
     _ENGINES.append(engine)
     return engine.get_function_address(name)

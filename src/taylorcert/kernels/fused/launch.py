@@ -7,7 +7,7 @@ import numpy as np
 
 from taylorcert.kernels.fused.plans import Description, Integers, plan
 from taylorcert.kernels.fused.threads import Team, run_together
-from taylorcert.kernels.jobs import Array, Arrays, Job, without_totals
+from taylorcert.kernels.jobs import Array, Arrays, Job
 from taylorcert.kernels.portable import blocks
 from taylorcert.kernels.portable.rows import ArrayRows
 
@@ -69,5 +69,5 @@ def run(library: Library, job: Job, arrays: Arrays) -> Arrays | None:
     if irregular:
         flags = np.ndarray(found.row_shape, bool, workspace, 0, found.row_strides)
         wanted = {name: outputs[name] for name in job.outputs()}
-        blocks.redo(library.portable, job, without_totals(arrays), wanted, flags)
+        blocks.redo(library.portable, job, arrays, wanted, flags)
     return outputs

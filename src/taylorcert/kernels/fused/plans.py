@@ -20,7 +20,6 @@ _FLOATS = ("float16", "bfloat16", "float32", "float64")
 _ALLOWED = {"where": ("bool",), "labels": ("int64",)}  # Every other array holds floats.
 _BYTES = {"bool": 1, "float16": 2, "bfloat16": 2, "float32": 4, "float64": 8, "int64": 8}
 _FLAT_TILE = 1 << 12
-_GRAIN = 1 << 13  # The fewest elements that a thread claims at a time.
 
 
 class Plan(NamedTuple):
@@ -116,7 +115,6 @@ def _prepare(
     numbers = Numbers(
         worker=kernel.address,
         tiles=tiles,
-        grain=max(1, _GRAIN // tile_size, tiles // 64),
         classes=classes,
         inner=inner,
         segments=segments,

@@ -13,10 +13,12 @@ import numpy as np
 
 from taylorcert.cores import available_cores
 
-# What the threads of a call share: two counters, the pass to make, and how to start them.
-TEAM_WORDS = ("ticket", "seats", "pass", "threads", "openmp")
+# What the threads of a call share: two counters, the pass to make, the shares to cut the work into,
+# and how to start the threads.
+TEAM_WORDS = ("ticket", "seats", "pass", "shares", "threads", "openmp")
 
 _LEAST_SHARE = 1 << 18  # A heuristic: the fewest elements that repay waking a thread.
+_SHARES = 16  # For each of our own threads, which may wake late.
 
 
 class Team(NamedTuple):
@@ -36,7 +38,9 @@ def own_team(elements: int, most: int | None = None) -> Team:
 
 def run_together(work: Callable[[np.ndarray], int], team: Team, pass_number: int) -> bool:
     """Run `work` on the team's shared words in each thread. Returns whether any returned true."""
-    words = np.array([0, 0, pass_number, *team], np.uint64)
+    # OpenMP's threads start at once, and with one share each they find their rows in their caches.
+    shares = team.threads * (1 if team.openmp else _SHARES)
+    words = np.array([0, 0, pass_number, shares, *team], np.uint64)
     if team.openmp or team.threads == 1:
         return bool(work(words))
     helpers = _pool.submit(lambda: work(words), team.threads - 1)

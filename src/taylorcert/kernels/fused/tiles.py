@@ -25,9 +25,7 @@ from taylorcert.kernels.fused.simd import (
 from taylorcert.kernels.fused.variant import MOST_PARTIALS, Variant
 from taylorcert.kernels.jobs import BY_CLASS, SINGLE
 from taylorcert.kernels.rows import ACCURATE_SUM, MAX, SUM, Pass, Rows
-
-# n!·f_n ≥ 1, so below this total no probability underflows, and a gradient has room to spare.
-LARGEST_TOTAL = 2.0**800
+from taylorcert.kernels.weights import LARGEST_REGULAR_TOTAL
 
 
 class Vector(NamedTuple):
@@ -112,8 +110,8 @@ class Tile(Rows):
             for step in self._steps():
                 for each, term in zip(running, terms(step), strict=True):
                     each.add(term, step.fresh)
-                if self.has("out") and not self._across and not self._is_split():
-                    self._arrays["out"].prefetch(step.offset, to_write=True)
+                if ways[0] != MAX:
+                    self._prefetch(step)
             results = [each.result(along_lanes=not self._across) for each in running]
             if not self._is_split():
                 return results
@@ -124,8 +122,15 @@ class Tile(Rows):
         with self._this_pass():
             for step in self._steps():
                 self._arrays["out"].store(step.offset, result(step))
-                if not self._across:  # Passes alternate, so each fetches for the next.
-                    self._arrays["x"].prefetch(step.offset + self.classes, to_write=False)
+
+    def _prefetch(self, step: Vector) -> None:
+        """While a row is being weighed, fetch the place for its result, and the next row."""
+        if self._across or self._is_split():
+            return
+        if self.has("out"):
+            self._arrays["out"].prefetch(step.offset, to_write=True)
+        ahead = simd.maximum(self.classes, self.classes.filled(512))
+        self._arrays["x"].prefetch(step.offset + ahead, to_write=False)
 
     def remembered(self, compute: Pass, costly: bool = False) -> Pass:
         kept: list[tuple[int, int]] = []  # The pass that fills its slot, and the slot.
@@ -146,7 +151,7 @@ class Tile(Rows):
         return super().remembered(keep if costly else compute)
 
     def checked_total(self, total: Value) -> Value:
-        irregular = ~(total < LARGEST_TOTAL)
+        irregular = ~(total < LARGEST_REGULAR_TOTAL[64])
         self.store_by_row("irregular", irregular)
         self._shared.irregular.value |= irregular.any()
         if self.has("totals"):

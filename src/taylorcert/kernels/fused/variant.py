@@ -34,7 +34,6 @@ class Numbers(NamedTuple):
 
     worker: int  # The address of the machine code.
     tiles: int
-    grain: int  # The tiles that a thread claims at a time.
     classes: int
     inner: int
     segments: int  # Of each row.

@@ -76,12 +76,15 @@ class ArrayRows(Rows):
     def load(self, name: str, step: Slice) -> Array:
         array = self.arrays[name]
         if name in BY_CLASS:
-            array = array[step.label] if step.label is not None else self._along_classes(array)
+            array = array[step.label] if step.label is not None else self.along_classes(array)
         elif step.label is not None:
             array = self.take(array, step.label)
-        if step.stop is not None:
-            array = array[self._index(slice(step.start, step.stop))]
-        return self.cast(array, self.xp.bool if name == "where" else self.working)
+        return self.cast(
+            self.part_of(array, step), self.xp.bool if name == "where" else self.working
+        )
+
+    def part_of(self, array: Array, step: Slice) -> Array:
+        return array if step.stop is None else array[self._index(slice(step.start, step.stop))]
 
     def load_by_row(self, name: str) -> Array:
         array = self.arrays[name] if name in SINGLE else self.arrays[name][self._index(None)]
@@ -94,7 +97,7 @@ class ArrayRows(Rows):
         if step.label is not None:
             return step.label == label
         stop = self.classes if step.stop is None else step.stop
-        return self._along_classes(self.arange(step.start, stop)) == label
+        return self.along_classes(self.arange(step.start, stop)) == label
 
     def reduce(self, terms: Callable[[Slice], Sequence[Array]], *ways: str) -> list[Array]:
         parts = [
@@ -114,23 +117,23 @@ class ArrayRows(Rows):
     def _sum(self, terms: Array) -> Array:
         return self.xp.sum(terms, axis=self.axis, keepdims=True)
 
-    def accurate_sum(self, terms: Array) -> Array:
-        """For terms from 0 up. Its accuracy does not depend on the order of addition."""
+    def accurate_sum(self, terms: Array, errors: Array = None) -> Array:
+        """Of terms from 0 up, and of tiny `errors`. The order of addition hardly matters."""
         xp, precision = self.xp, 53 if self.bits == 64 else 24
         rough = self.detach(self._sum(terms))
         small = xp.where(rough < 2.0**-60, 2.0**-60, rough) * 2.0 ** (-1 - precision)
         # Multiples of a unit this coarse add without rounding, and what is left over is tiny.
         unit = power_of_two_above(xp, small, precision) * 4
         coarse = xp.round(self.detach(terms) / unit) * unit
-        return self._sum(coarse) + self._sum(terms - coarse)
+        rest = terms - coarse if errors is None else terms - coarse + errors
+        return self._sum(coarse) + self._sum(rest)
 
     def store(self, result: Pass) -> None:
         if not self.has("out"):
             self.outputs["out"] = self.cast(result(self.steps[0]), self.arrays["x"].dtype)
             return
         for step in self.steps:
-            index = ... if step.stop is None else self._index(slice(step.start, step.stop))
-            self.arrays["out"][index] = result(step)
+            self.part_of(self.arrays["out"], step)[...] = result(step)
 
     def store_by_row(self, name: str, value: Array) -> None:
         self.outputs[name] = value[self._index(0)]
@@ -156,6 +159,6 @@ class ArrayRows(Rows):
     def _index(self, along_classes: Any) -> tuple[Any, ...]:
         return (*[slice(None)] * self.axis, along_classes)
 
-    def _along_classes(self, vector: Array) -> Array:
+    def along_classes(self, vector: Array) -> Array:
         rank = self.arrays["x"].ndim
         return vector.reshape([-1 if each == self.axis else 1 for each in range(rank)])
