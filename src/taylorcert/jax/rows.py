@@ -13,6 +13,8 @@ from taylorcert.kernels.portable.rows import ArrayRows, Slice
 from taylorcert.kernels.rows import ACCURATE_SUM, JAX_FOLD, JAX_LONGEST_EXTRACTED, JAX_SLICES, Pass
 from taylorcert.kernels.weights import LARGEST_REGULAR_TOTAL
 
+_SHORT_ROW = 32  # A heuristic: up to here, compensating every addition costs little.
+
 
 def run(job: Job, arrays: Arrays) -> Arrays:
     """On a CPU, rows get scales of their own only if some row needs one.
@@ -72,11 +74,12 @@ class JaxRows(ArrayRows):
         """XLA adds slices at full speed, so an accurate sum first folds the row on itself."""
         if ways != (ACCURATE_SUM,):
             return super().reduce(terms, *ways)
-        parts = self._slices(lambda step: terms(step)[0], self.classes, JAX_SLICES)
+        count = JAX_SLICES if self.classes > _SHORT_ROW else 1
+        parts = self._slices(lambda step: terms(step)[0], self.classes, count)
         while len(parts) > 1:
             parts = [sum(parts[k + 1 : k + 2], parts[k]) for k in range(0, len(parts), 2)]
         high, low = parts[0], jnp.zeros_like(parts[0])
-        while (length := high.shape[self.axis]) > JAX_LONGEST_EXTRACTED or 1 < length <= JAX_FOLD:
+        while (length := high.shape[self.axis]) > JAX_LONGEST_EXTRACTED or 1 < length <= _SHORT_ROW:
             high, low = self._folded(high, low)
         return [high + low if length == 1 else self.accurate_sum(high, low)]
 
