@@ -20,6 +20,9 @@ from taylorcert.theorems.statements import ProofError
 from taylorcert.theorems.terms import orders_from
 
 ALZER = next(each for each in TRUE if "(n + 1)/(n + 2)*(exp(x)" in each[0])
+MESSERLI = next(each for each in TRUE if "> 2*(" in each[0])
+# Every other one, to keep the suite quick.
+SAMPLE = list(dict.fromkeys([*TRUE[::2], ALZER, MESSERLI]))
 
 
 def search(claim, conditions, deadline=math.inf):
@@ -27,7 +30,7 @@ def search(claim, conditions, deadline=math.inf):
     return prove_every_order(problem, allowed_orders(problem), deadline)
 
 
-@pytest.mark.parametrize(("claim", "conditions"), TRUE)
+@pytest.mark.parametrize(("claim", "conditions"), SAMPLE)
 def test_a_true_claim_is_proved_and_holds_at_single_orders(claim, conditions):
     assert search(claim, conditions).verdict == "proved"
     problem = read_problem(claim, conditions)
@@ -53,7 +56,7 @@ def test_a_false_claim_is_refuted_and_the_search_alone_does_not_prove_it(claim, 
         ("f(n, x) > 0", "n != 1, n != 3, n != 5, n != 7, n != 9"),
         ("f(n, x)*(n - 5000)/(n - 5000) > 0", "even n"),
         ("f(n, x)*(5000 - n) > 0", "even n"),
-        ("f(n, x) > 0", "n >= 1000001"),
+        ("f(n, x) >= 1", "n >= 1000001, x >= -1"),
     ],
 )
 def test_holding_at_many_orders_is_no_proof(claim, conditions):

@@ -3,17 +3,21 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from sympy import Derivative, Expr
+
 from taylorcert.claims import Verdict
 from taylorcert.parsing.problem import Problem
 from taylorcert.prover.outcome import Formula, Outcome, Paragraph, paragraph
 from taylorcert.prover.verdicts import decide_order
-from taylorcert.theorems.core.notation import LATEX, PLAIN
+from taylorcert.theorems.core.notation import LATEX, PLAIN, Notation
+from taylorcert.theorems.core.statements import LEADS, Statement, eq
 from taylorcert.theorems.core.steps import Basis, Step
-from taylorcert.theorems.core.terms import OrderSymbol
+from taylorcert.theorems.core.terms import Opaque, OrderSymbol, x
 from taylorcert.theorems.core.theorem import Line, numbered
 from taylorcert.theorems.rules import RULES
 
 _LOW_ORDERS_SHOWN = 3
+_SHORT = 14  # A function of so many characters needs no name.
 _REASONS = {
     "algebra": "algebra",
     "definition": "definition",
@@ -44,10 +48,10 @@ def proved(problem: Problem, steps: Sequence[Step], n: OrderSymbol, low: Sequenc
         Formula("f_n(x) = 1 + x + … + x^n/n!", r"f_n(x) = 1 + x + \dots + x^n/n!"),
         f". These steps prove the claim for every {parity}",
         Formula(f"n ≥ {n.first}", rf"n \ge {n.first}"),
-        ". A step by algebra takes any derivative that it shows, and is then a fact about "
-        "polynomials in real numbers.",
+        ". A step by algebra holds for any real numbers in place of the functions in it, provided "
+        "that exponentials, factorials and powers of positive numbers are positive.",
     )
-    proof = (opening, *_rules(lines), *map(_step, lines), *_low_orders(problem, low))
+    proof = (opening, *_rules(lines), *_steps(lines), *_low_orders(problem, low))
     return Outcome(Verdict.PROVED, detail, proof=proof)
 
 
@@ -58,22 +62,38 @@ def _rules(lines: list[Line]) -> Iterator[Paragraph]:
             yield paragraph(f"{name[0].upper()}{name[1:]}. {RULES[name]}")
 
 
-def _step(line: Line) -> Paragraph:
-    step = line.step
-    reason = _REASONS.get(step.reason, step.reason)
-    if step.basis is Basis.THEOREM:
-        reason = f"the theorem {reason}"
-    uses = f" from {', '.join(f'({each})' for each in line.uses)}" if line.uses else ""
+class _g(Opaque):
+    """The name of a long function."""
 
-    def sentence(statement: str) -> str:
-        statement = (
-            f"{statement[0].upper()}{statement[1:]}"
-            if statement[:3] in ("for", "if ")
-            else statement
-        )
-        return f"({line.number}) {statement}, by {reason}{uses}."
+    plain, latex = "g_{0:sub}(x)", "g_{{{0}}}(x)"
 
-    return Paragraph(*(sentence(each.statement(step.statement)) for each in (PLAIN, LATEX)))
+
+class _dg(Opaque):
+    plain, latex = "g_{0:sub}′(x)", "g_{{{0}}}'(x)"
+
+
+def _steps(lines: list[Line]) -> Iterator[Paragraph]:
+    """Each function whose sign is followed gets a name where it first appears."""
+    names: dict[Expr, Expr] = {}
+    for line in lines:
+        statement, g = line.step.statement, line.step.statement.left
+        if statement.relation == LEADS and g not in names and len(PLAIN.term(g)) > _SHORT:
+            number = len(names) // 2 + 1
+            names |= {Derivative(g, x): _dg(number), g: _g(number)}
+            meanings = (each.unscoped(eq(_g(number), g)) for each in (PLAIN, LATEX))
+            yield Paragraph(*(f"Let {each}." for each in meanings))
+        reason = _REASONS.get(line.step.reason, line.step.reason)
+        if line.step.basis is Basis.THEOREM:
+            reason = f"the theorem {reason}"
+        if line.uses:
+            reason += f" from {', '.join(f'({each})' for each in line.uses)}"
+        texts = (_written(each, statement, names) for each in (PLAIN, LATEX))
+        yield Paragraph(*(f"({line.number}) {text}, by {reason}." for text in texts))
+
+
+def _written(notation: Notation, statement: Statement, names: dict[Expr, Expr]) -> str:
+    text = notation.scope(statement) + notation.unscoped(statement.at(names))
+    return text[0].upper() + text[1:] if text.startswith(("for ", "if ")) else text
 
 
 def _low_orders(problem: Problem, low: Sequence[int]) -> Iterator[Paragraph]:

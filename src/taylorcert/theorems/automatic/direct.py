@@ -12,8 +12,8 @@ from taylorcert.theorems.automatic.facts import Fact
 from taylorcert.theorems.automatic.region import Region
 from taylorcert.theorems.core.rational_functions import Polynomial, unknowns_in
 from taylorcert.theorems.core.solver import Constraint, Feasibility
-from taylorcert.theorems.core.statements import SIGNS, Statement
-from taylorcert.theorems.core.terms import f
+from taylorcert.theorems.core.statements import SIGNS, Statement, gt
+from taylorcert.theorems.core.terms import f, x
 
 _MOST_FACTS = 12
 
@@ -44,7 +44,7 @@ def needed_facts(
         ]
         if not broken:
             return None
-        fact = min(broken, key=lambda each: _strangers(region, each.statement, in_use))
+        fact = min(broken, key=lambda each: _distance(region, each.statement, in_use))
         chosen[fact] = region.facts.formula(fact.statement)
     for fact in list(chosen)[:-1]:
         rest = (formula for each, formula in chosen.items() if each != fact)
@@ -53,8 +53,10 @@ def needed_facts(
     return list(chosen)
 
 
-def _strangers(region: Region, fact: Statement, in_use: frozenset[int]) -> int:
-    return len(set(region.transcendental(region.facts.gap(fact).above)) - in_use)
+def _distance(region: Region, fact: Statement, in_use: frozenset[int]) -> tuple[int, bool]:
+    """How many unknowns the fact would bring in, and whether it is about e^x alone."""
+    unknowns = set(region.transcendental(region.facts.gap(fact).above))
+    return len(unknowns - in_use), not fact.orders and fact.given == (gt(x, 0),)
 
 
 def _holds(region: Region, fact: Statement, example: dict[int, fmpq]) -> bool:

@@ -19,6 +19,7 @@ from taylorcert.theorems.steps import Step, algebra, computation
 
 _MOST_TERMS = 8
 _LARGEST_BOUND = 1000
+_MIDDLE_TERMS = gt(exp(x), sum(term(orders_from(2) + k) for k in (-1, 0, 1)))
 
 
 class Fact(NamedTuple):
@@ -48,6 +49,22 @@ def facts_for(
             yield _by_induction(ge(f(n, x), start).when(gt(x, 0)))
             if k < n.first:
                 yield _by_induction(ge(f(n, x) - term(n), start).when(gt(x, 0)))
+
+
+def scaled_facts(region: Region, search: Callable[[Statement], Step]) -> Iterator[Fact]:
+    """Where there is a power cⁿ, as in Chernoff's bound: bounds on it, e^(c·x) and e^(x/c)."""
+    bases = {
+        each.args[0] for each in region.meanings if each.is_Pow and each.args[0].is_Integer
+    } - {-1, 0, 1}
+    if region.n is None:
+        return
+    for c in sorted(bases):
+        yield _by_induction(ge(c**region.n, c**region.n.first))
+    bound = _MIDDLE_TERMS.when(gt(x, 0))
+    if lies_in(region.n, *bound.orders):
+        for scale in sorted(c**power for c in bases for power in (1, -1)):
+            instance = {**dict.fromkeys(bound.orders, region.n), x: scale * x}
+            yield Fact(bound.at(instance), partial(_instance, search, bound, instance))
 
 
 def _instance(search: Callable[[Statement], Step], bound: Statement, n: dict[Expr, Expr]) -> Step:
@@ -83,6 +100,7 @@ def _bounds() -> Iterator[Statement]:
     yield gt(f(n, x) * ((x - n + 1) ** 2 + n - 1), x * (x - n + 2) * term(n))
     yield gt(f(n, x), (n + 1 - x) * term(n))
     yield gt(tail, (x - n0 - 1) * term(n0))
+    yield _MIDDLE_TERMS
     yield gt(exp(x), 1 + x + x**2 / 2)
     yield lt(exp(x) * (2 - x), 2 + x)
     yield gt(exp(x) * (12 - 6 * x + x**2), 12 + 6 * x + x**2)

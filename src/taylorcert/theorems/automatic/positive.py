@@ -5,20 +5,22 @@ Sample points say which moves can succeed, so few are tried in earnest.
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from sympy import Derivative, Expr, S, exp, oo
 
 from taylorcert.theorems import rules
 from taylorcert.theorems.automatic.direct import needed_facts, relevant
-from taylorcert.theorems.automatic.facts import Fact, by_induction, facts_for
-from taylorcert.theorems.automatic.region import Region, region_of
+from taylorcert.theorems.automatic.facts import by_induction, facts_for, scaled_facts
+from taylorcert.theorems.automatic.region import Region
 from taylorcert.theorems.automatic.rewriting import equations
+from taylorcert.theorems.automatic.writing import written, written_up_to_scale
+from taylorcert.theorems.core.decide import Facts
+from taylorcert.theorems.core.laws import holds
 from taylorcert.theorems.core.meaning import derivative
 from taylorcert.theorems.core.rational_functions import Polynomial, RationalFunction, by_power
 from taylorcert.theorems.core.solver import Constraint
 from taylorcert.theorems.core.terms import x
-from taylorcert.theorems.core.unknowns import holds
 from taylorcert.theorems.statements import ProofError, Statement, compare, eq, ge, gt, le, need
 from taylorcert.theorems.steps import Step, algebra
 
@@ -36,6 +38,8 @@ class Search:
     def __init__(self, work: int, lemmas: int, before: Statement | None = None) -> None:
         self._work, self._lemmas_left, self._before = work, lemmas, before
         self._tried: dict[Statement, Step | None] = {}
+        # A region gathers unknowns. Shared between searches, it could sway a verdict.
+        self._region = cache(Region)
 
     def premises(
         self, region: Region, value: RationalFunction, relation: str, depth: int = _DEPTH
@@ -59,7 +63,10 @@ class Search:
         return self.facts(region, goal)
 
     def facts(self, region: Region, goal: Constraint) -> list[Step]:
-        known = _facts(region, self._before)
+        known = [
+            *facts_for(region, proof_of_bound, self._before),
+            *scaled_facts(region, proof_of_bound),
+        ]
         if self._before is None:
             known = relevant(region, goal, known)
         needed = needed_facts(region, goal, known, self._work)
@@ -68,7 +75,7 @@ class Search:
         return [each.proof() for each in needed]
 
     def positive(self, region: Region, value: RationalFunction, depth: int) -> Step:
-        goal = gt(region.written(value), 0).when(*region.conditions)
+        goal = gt(written_up_to_scale(region, value), 0).when(*region.conditions)
         if goal not in self._tried:
             need(self._lemmas_left > 0, "too many functions were tried")
             self._lemmas_left -= 1
@@ -89,7 +96,7 @@ class Search:
                 for start, sign, wider in starts:
                     with suppress(ProofError):
                         return move(start, sign, wider, below)
-            for turn in self._turns(region, g):
+            for turn in self._turns(region, g) if region.x_moves else ():
                 with suppress(ProofError):
                     return self._in_two_parts(region, goal, turn, depth)
         if goal.orders:
@@ -104,7 +111,7 @@ class Search:
         for end, strict, weak in ((S.Zero, "<", "≤"), (oo, ">", "≥")):
             kept = [each for each in bounds if each.relation in (strict, weak)]
             kept += [compare(x, weak, each.right) for each in bounds if each.relation == "="]
-            wider = region_of(region.n, tuple(dict.fromkeys([gt(x, 0), *kept, *on_n])))
+            wider = self._region(region.n, tuple(dict.fromkeys([gt(x, 0), *kept, *on_n])))
             if _signs(wider, wider.value(g)) == {1}:
                 with suppress(ProofError):
                     start = rules.series(function=g, end=end)
@@ -127,7 +134,8 @@ class Search:
                 known += self.premises(region, RationalFunction(rate.below), "≠", below)
                 factor = region.term(rate)
                 slope = compare(Derivative(g, x), relation, factor * g).when(*region.conditions)
-                return rules.gronwall(start, sign, _about_slope(slope, known), rate=factor)
+                step = _about_slope(slope, factor * g + written(region, rest), region, known)
+                return rules.gronwall(start, sign, step, rate=factor)
         raise ProofError("no rate was found")
 
     def _crossing(self, start: Step, sign: Step, region: Region, _depth: int) -> Step:
@@ -135,7 +143,8 @@ class Search:
         value = region.value(g)
         known = self.facts(region, holds(value, "≠") | holds(region.slope(value), relation))
         slope = compare(Derivative(g, x), relation, 0).when(*region.conditions, eq(g, 0))
-        return rules.first_crossing(start, sign, _about_slope(slope, known))
+        step = _about_slope(slope, written(region, region.slope(value)), region, known)
+        return rules.first_crossing(start, sign, step)
 
     def _turns(self, region: Region, g: Expr) -> Iterator[Expr]:
         """Points where g over a simple function turns, so each side may have its own proof."""
@@ -145,14 +154,18 @@ class Search:
                 yield found[0]
 
     def _in_two_parts(self, region: Region, goal: Statement, turn: Expr, depth: int) -> Step:
-        parts = [region_of(region.n, (*region.conditions, side(x, turn))) for side in (le, ge)]
+        parts = [self._region(region.n, (*region.conditions, side(x, turn))) for side in (le, ge)]
         return algebra(
             goal, *(self.positive(each, each.value(goal.left), depth - 3) for each in parts)
         )
 
 
-def _about_slope(goal: Statement, known: list[Step]) -> Step:
-    return algebra(goal, *equations([derivative(goal.left.expr, x)]), *known)
+def _about_slope(goal: Statement, slope: Expr, region: Region, known: list[Step]) -> Step:
+    """Algebra could do without the step that states the derivative, but a reader could not."""
+    rewriting = equations([derivative(goal.left.expr, x)])
+    divisors = [] if Facts(region.conditions).give_value_to(slope) else known
+    stated = algebra(eq(goal.left, slope).when(*region.conditions), *rewriting, *divisors)
+    return algebra(goal, *rewriting, stated, *known)
 
 
 def _signs(region: Region, value: RationalFunction) -> set[int]:
@@ -186,11 +199,6 @@ def _size(region: Region, polynomial: Polynomial) -> tuple[int, int, int]:
         if region.is_hard(each)
     )
     return max(sizes, default=(0, 0, 0))
-
-
-@lru_cache(maxsize=64)
-def _facts(region: Region, before: Statement | None) -> list[Fact]:
-    return list(facts_for(region, proof_of_bound, before))
 
 
 @lru_cache(maxsize=64)

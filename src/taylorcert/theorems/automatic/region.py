@@ -1,15 +1,16 @@
 """The orders and the x that some conditions leave, seen by algebra and by sample points."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from math import prod
 
 from flint import arb, fmpq
-from sympy import Add, Basic, Expr, Mul, S, exp
+from sympy import Basic, Expr
 
 from taylorcert.balls.precision import working_precision
 from taylorcert.theorems.automatic.rewriting import equations
 from taylorcert.theorems.core.decide import Facts
+from taylorcert.theorems.core.laws import holds
 from taylorcert.theorems.core.meaning import derivative
 from taylorcert.theorems.core.point import Point
 from taylorcert.theorems.core.rational_functions import (
@@ -22,7 +23,6 @@ from taylorcert.theorems.core.rational_functions import (
 from taylorcert.theorems.core.solver import Constraint, Feasibility, check_time
 from taylorcert.theorems.core.statements import SIGNS, Statement, compare, gt
 from taylorcert.theorems.core.terms import OrderSymbol, df, f, x
-from taylorcert.theorems.core.unknowns import holds
 
 _BITS = 3000  # e^x − f_n(x) cancels about n·log2(n/x) bits, and its square twice that.
 _LITTLE_WORK = 50_000
@@ -46,6 +46,11 @@ class Region:
         self.value, self.term = self.facts.unknowns.value, self.facts.unknowns.term
         self.meanings = self.facts.unknowns.meanings
         self._balls: dict[int, list[arb]] = {}
+
+    @property
+    def x_moves(self) -> bool:
+        """Whether x has an unknown of its own. A condition such as x = 1 leaves it none."""
+        return any(self.meanings[at] == x for at in self.value(x).unknowns)
 
     def shows(self, goal: Constraint, *known: Constraint) -> bool:
         """Whether a little algebra gives the goal."""
@@ -71,35 +76,11 @@ class Region:
 
         return (of(value.above) - value * of(value.below)) / RationalFunction(value.below)
 
-    def written(self, polynomial: RationalFunction) -> Expr:
-        """As a short term of the same sign: e^x − f_n(x) is kept whole where that helps."""
-        value, tails = polynomial, {}
-        for at in value.unknowns:
-            if isinstance(call := self.meanings[at], f):
-                whole = exp(call.args[1])
-                short = value.at(at, self.value(whole) - RationalFunction.unknown(at))
-                if len(short.above) < len(value.above):
-                    value, tails[call] = RationalFunction(short.above), whole - call
-        for at in value.unknowns:
-            if isinstance(self.meanings[at], exp):
-                value /= RationalFunction.unknown(at) ** min(by_power(value.above, at))
-        groups = {S.One: value.above}
-        for at in self.transcendental(value.above):
-            meaning = tails.get(self.meanings[at], self.meanings[at])
-            groups = {
-                product * meaning**power: factor
-                for product, part in groups.items()
-                for power, factor in by_power(part, at).items()
-            }
-        terms = (product * self.term(RationalFunction(part)) for product, part in groups.items())
-        return Add(*map(merged_powers, terms))
-
     def bound(self, polynomial: Polynomial) -> tuple[Expr, RationalFunction] | None:
         """For a·(x − b), with a and b rational in n: b and a."""
-        unknowns = self.value(x).unknowns
-        if self.transcendental(polynomial) or len(unknowns) != 1:
+        if self.transcendental(polynomial) or not self.x_moves:
             return None
-        parts = by_power(polynomial, *unknowns)
+        parts = by_power(polynomial, self.meanings.index(x))
         if parts.keys() - {0} != {1} or not self.shows(holds(RationalFunction(parts[1]), "≠")):
             return None
         return self.term(RationalFunction(-parts.get(0, 0), parts[1])), RationalFunction(parts[1])
@@ -140,13 +121,6 @@ class Region:
             yield from ({self.n: fmpq(self.n.first + self.n.stride * k)} for k in _ORDERS)
 
 
-def merged_powers(product: Expr) -> Expr:
-    """x·xⁿ as xⁿ⁺¹."""
-    powers = [each.as_base_exp() for each in Mul.make_args(product)]
-    rest = (base**power for base, power in powers if base != x)
-    return Mul(*rest, x ** sum(power for base, power in powers if base == x))
-
-
 def _points(values: dict[Basic, fmpq], bounds: list[Expr]) -> Iterator[Point]:
     places = [*_POINTS, *(share * (n + 1) for n in values.values() for share in _SHARES_OF_N)]
     places += [share * Point(values)[each] for each in bounds for share in _SHARES_OF_A_BOUND]
@@ -156,11 +130,6 @@ def _points(values: dict[Basic, fmpq], bounds: list[Expr]) -> Iterator[Point]:
 def _meets(condition: Statement, point: Point) -> bool:
     gap = point[condition.left] - point[condition.right]
     return (1 if gap > 0 else -1 if gap < 0 else 0) in SIGNS[condition.relation]
-
-
-@lru_cache(maxsize=64)
-def region_of(n: OrderSymbol | None, conditions: tuple[Statement, ...]) -> Region:
-    return Region(n, conditions)
 
 
 def tidied(n: OrderSymbol | None, conditions: Sequence[Statement]) -> tuple[Statement, ...]:

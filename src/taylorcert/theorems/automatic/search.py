@@ -9,9 +9,9 @@ from taylorcert.theorems.automatic.positive import Search
 from taylorcert.theorems.automatic.region import Region, tidied
 from taylorcert.theorems.automatic.rewriting import equations
 from taylorcert.theorems.core.decide import Facts
+from taylorcert.theorems.core.laws import holds
 from taylorcert.theorems.core.meaning import requirements
 from taylorcert.theorems.core.terms import OrderSymbol, df, dkf, f, n0, orders_from, x
-from taylorcert.theorems.core.unknowns import holds
 from taylorcert.theorems.library.critical_point import value_at_zero  # type: ignore[import-untyped, import-not-found, unused-ignore]
 from taylorcert.theorems.statements import Statement, compare, eq, ge, gt, lt
 from taylorcert.theorems.steps import Step, algebra

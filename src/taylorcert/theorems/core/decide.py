@@ -8,6 +8,7 @@ from collections.abc import Iterable
 
 from sympy import Basic, Function
 
+from taylorcert.theorems.core.laws import holds, of_pairs
 from taylorcert.theorems.core.meaning import requirements
 from taylorcert.theorems.core.rational_functions import RationalFunction
 from taylorcert.theorems.core.solver import (
@@ -22,7 +23,7 @@ from taylorcert.theorems.core.solver import (
 )
 from taylorcert.theorems.core.statements import SIGNS, Statement, need
 from taylorcert.theorems.core.terms import OrderSymbol
-from taylorcert.theorems.core.unknowns import Unknowns, holds
+from taylorcert.theorems.core.unknowns import Unknowns
 
 _WORK_ON_A_SIGN = 20_000
 
@@ -62,7 +63,7 @@ class Facts:
         feasibility = self.allow(denial).feasibility
         # These are many and seldom needed, so they come second.
         if feasibility is Feasibility.POSSIBLE and (
-            more := [*self.unknowns.laws_of_pairs(), *self._steps()]
+            more := [*of_pairs(self.unknowns.calls), *self._steps()]
         ):
             return self.allow(denial, *more).feasibility
         return feasibility

@@ -1,12 +1,11 @@
 """Terms at one point, as quotients of polynomials in real unknowns.
 
-Whatever is not arithmetic becomes an unknown, with the laws that are listed here and no others.
+Whatever is not arithmetic becomes an unknown, with the identities here and the laws in laws.py.
 A derivative is taken first. A sum or a partial derivative becomes an unknown as a whole, and is
 never opened: so nothing that holds at just one point can get inside any of the three.
 """
 
-from collections.abc import Callable, Hashable, Iterator
-from itertools import combinations
+from collections.abc import Callable, Hashable
 from math import prod
 
 from sympy import (
@@ -18,7 +17,6 @@ from sympy import (
     Expr,
     Integer,
     Mul,
-    Pow,
     Rational,
     S,
     exp,
@@ -26,6 +24,8 @@ from sympy import (
     log,
 )
 
+from taylorcert.theorems.core import laws
+from taylorcert.theorems.core.laws import Call, holds
 from taylorcert.theorems.core.meaning import without_derivatives
 from taylorcert.theorems.core.rational_functions import (
     MAX_UNKNOWNS,
@@ -34,8 +34,8 @@ from taylorcert.theorems.core.rational_functions import (
     add,
     unknowns_in,
 )
-from taylorcert.theorems.core.solver import FALSE, Constraint, any_of, check_time, has_sign
-from taylorcert.theorems.core.statements import SIGNS, ProofError, need
+from taylorcert.theorems.core.solver import Constraint, check_time
+from taylorcert.theorems.core.statements import ProofError, need
 from taylorcert.theorems.core.terms import (
     REALS,
     K,
@@ -51,11 +51,6 @@ _MAX_POWER = 1000
 _ZERO, _ONE = RationalFunction(0), RationalFunction(1)
 
 
-def holds(value: RationalFunction, relation: str) -> Constraint:
-    """The formula for `value relation 0`."""
-    return has_sign(value, SIGNS[relation])
-
-
 class Unknowns:
     """`sign_of` may know the signs that a value can have, which makes for fewer unknowns."""
 
@@ -64,9 +59,7 @@ class Unknowns:
         self.laws: list[Constraint] = []
         self._sign_of = sign_of
         self._values: dict[Hashable, RationalFunction] = {}
-        self._calls: dict[tuple[Hashable, tuple[RationalFunction, ...]], RationalFunction] = {
-            (exp, (_ZERO,)): _ONE
-        }
+        self.calls: dict[Call, RationalFunction] = {(exp, (_ZERO,)): _ONE}
         self._roots: list[tuple[RationalFunction, int, RationalFunction]] = []  # u, q and exp(u/q).
         self._powers: dict[tuple[RationalFunction, OrderSymbol], tuple[RationalFunction, int]] = {}
 
@@ -86,11 +79,11 @@ class Unknowns:
             return False
         value = self.value(meaning)
         call = self._call_key(term) if isinstance(term, Opaque) else None
-        if term in self._values or call in self._calls:
+        if term in self._values or call in self.calls:
             return False
         self._values[term] = value
         if call:
-            self._calls[call] = value
+            self.calls[call] = value
         return True
 
     def term(self, value: RationalFunction) -> Expr:
@@ -109,22 +102,6 @@ class Unknowns:
         factors = [written(each) ** int(power) for each, power in above]
         divisors = [written(each) ** -int(power) for each, power in below]
         return Mul(Rational(int(top), int(bottom)), *factors, *divisors)
-
-    def laws_of_pairs(self) -> Iterator[Constraint]:
-        """A function has equal values at equal arguments, and a positive power rises from 0."""
-        for (function, arguments), value in self._calls.items():
-            if function == Pow:
-                base, power = arguments
-                rising = holds(power, ">") & holds(base, "≥")
-                yield _no_value(base, value) | ~rising | _same_sign(base - 1, value - 1)
-        for ((one, these), a), ((other, those), b) in combinations(self._calls.items(), 2):
-            if one == other:
-                apart = any_of(holds(u - v, "≠") for u, v in zip(these, those, strict=True))
-                yield _no_value(*these, *those, a, b) | apart | holds(a - b, "=")
-            if one == other == Pow and these[1] == those[1]:
-                (u, power), (v, _) = these, those
-                rising = holds(power, ">") & holds(u, "≥") & holds(v, "≥")
-                yield _no_value(u, v, a, b) | ~rising | _same_sign(u - v, a - b)
 
     def _new(self, meaning: Expr, relation: str = "") -> RationalFunction:
         need(len(self.meanings) < MAX_UNKNOWNS, "too many different terms for one step")
@@ -161,11 +138,11 @@ class Unknowns:
         if not (term.is_Pow or isinstance(term, Opaque | exp | log | Abs | factorial)):
             raise ProofError(f"{term} is not a real term")
         call = self._call_key(term)
-        if call not in self._calls:
-            self._calls[call] = self._call(term, *call[1])
-        return self._calls[call]
+        if call not in self.calls:
+            self.calls[call] = self._call(term, *call[1])
+        return self.calls[call]
 
-    def _call_key(self, term: Expr) -> tuple[Hashable, tuple[RationalFunction, ...]]:
+    def _call_key(self, term: Expr) -> Call:
         if isinstance(term, total | partial):
             return term, ()
         return term.func, tuple(map(self.value, term.args))
@@ -183,19 +160,17 @@ class Unknowns:
             return self._larger(term, *arguments)
         unknown = self._new(term)
         if isinstance(term, log):
-            self.laws.append(_no_value(*arguments) | _same_sign(unknown, arguments[0] - 1))
+            self.laws.append(laws.of_log(unknown, *arguments))
         if isinstance(term, same):
-            equal = holds(arguments[0] - arguments[1], "=")
-            self.laws.append(equal & holds(unknown - 1, "=") | ~equal & holds(unknown, "="))
+            self.laws.append(laws.of_same(unknown, *arguments))
         return unknown
 
     def _larger(self, term: Expr, a: RationalFunction, b: RationalFunction) -> RationalFunction:
         signs = self._sign_of(a - b)
         if not {-1, 1} <= signs:
             return a if 1 in signs else b
-        unknown, first = self._new(term), holds(a - b, "≥")
-        law = first & holds(unknown - a, "=") | ~first & holds(unknown - b, "=")
-        self.laws.append(_no_value(a, b) | law)
+        unknown = self._new(term)
+        self.laws.append(laws.of_larger(unknown, a, b))
         return unknown
 
     def _exp(self, argument: RationalFunction) -> RationalFunction:
@@ -262,11 +237,7 @@ class Unknowns:
 
     def _any_power(self, base: RationalFunction, n: OrderSymbol) -> RationalFunction:
         unknown = self._new(self.term(base) ** (n - n.first))
-        zero, first = holds(base, "="), holds(self.value(n) - n.first, "=")
-        at_zero = first & holds(unknown - 1, "=") | ~first & holds(unknown, "=")
-        odd_power = holds(base, "<") if n.stride == 1 else FALSE
-        elsewhere = holds(unknown, ">") | odd_power & holds(unknown, "<")
-        self.laws.append(_no_value(base) | zero & at_zero | ~zero & elsewhere)
+        self.laws.append(laws.of_power(unknown, base, self.value(n) - n.first, n.stride == 2))
         return unknown
 
     def _minus_one(self, n: OrderSymbol) -> RationalFunction:
@@ -276,12 +247,3 @@ class Unknowns:
             self._values[-1, n] = unknown = self._new(S.NegativeOne**n)
             self.laws.append(holds(unknown**2 - 1, "="))
         return self._values[-1, n]
-
-
-def _same_sign(a: RationalFunction, b: RationalFunction) -> Constraint:
-    return any_of(holds(a, each) & holds(b, each) for each in "<=>")
-
-
-def _no_value(*values: RationalFunction) -> Constraint:
-    """A law must leave these points free: it would otherwise claim that a divisor is not 0."""
-    return any_of(holds(RationalFunction(each.below), "=") for each in values)
