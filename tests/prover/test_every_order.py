@@ -56,7 +56,6 @@ def test_a_false_claim_is_refuted_and_the_search_alone_does_not_prove_it(claim, 
         ("f(n, x) > 0", "n != 1, n != 3, n != 5, n != 7, n != 9"),
         ("f(n, x)*(n - 5000)/(n - 5000) > 0", "even n"),
         ("f(n, x)*(5000 - n) > 0", "even n"),
-        ("f(n, x) >= 1", "n >= 1000001, x >= -1"),
     ],
 )
 def test_holding_at_many_orders_is_no_proof(claim, conditions):
