@@ -61,6 +61,17 @@ def test_a_taylor_polynomial_is_never_ambiguous_however_poor_it_is(degree, targe
             assert audit.polynomial(taylor, (a, b), approximates=target).relative_error
 
 
+@pytest.mark.parametrize("on", [(-16, 0), (-8, 0), (-4, 0), (-4, 4), (-5, 5), (0, 10), (0, 1)])
+def test_a_fit_on_a_wide_interval_is_not_ambiguous_however_poor_it_is(on):
+    x = np.linspace(*on, 99)
+    for degree in range(1, 7):
+        interpolant = np.polynomial.Chebyshev.interpolate(np.exp, degree, on)
+        relative = np.polynomial.Polynomial.fit(x, np.exp(x), degree, w=np.exp(-x))
+        for series in (interpolant, relative):
+            entries = series.convert(kind=np.polynomial.Polynomial).coef
+            assert audit.polynomial(entries, on, approximates="exp").relative_error
+
+
 def test_what_states_its_own_form_is_never_ambiguous():
     for poly in ("32768 + 32768*x + 16384*x^2", fmpq_poly([32768, 32768, 16384])):
         assert audit.polynomial(poly, (0, 0.1), approximates="exp").relative_error.lower > 3e4

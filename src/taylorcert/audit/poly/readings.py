@@ -20,6 +20,7 @@ REFUSED_FROM, HINTED_FROM = 100, 10  # How many times better another reading fit
 
 _SAMPLES = [(1 - math.cos(math.pi * k / 12)) / 2 for k in range(13)]
 _MAX_ENTRIES = 129
+_BEYOND_CHANCE = 4
 _NOISE = 1e-13  # The comparison is a heuristic, in floats.
 
 
@@ -90,8 +91,7 @@ def check_reading(
             return None
         rivals = comparison.rivals(numbers, _usual_readings(len(entries), interval))
         error, best = min(rivals, key=lambda each: each[0], default=(math.inf, chosen))
-        # A rival must approximate in earnest. Any list, scaled down, has a relative error near 1.
-        if error < comparison.poor and own >= HINTED_FROM * error:
+        if own >= HINTED_FROM * error:
             finding = f"read {best}, its {comparison.measure} is about {error:.2g}, not {own:.2g}"
             if own < REFUSED_FROM * error:
                 return f"the list fits {target.formula} better in another reading: {finding}"
@@ -130,7 +130,10 @@ def _as_floats(interval: Interval) -> Domain | None:
 class _Comparison:
     """Errors at a few points from `low` to `high`: relative, or over the greatest value."""
 
-    def __init__(self, target: Exponential, low: float, high: float, is_relative: bool) -> None:
+    def __init__(
+        self, target: Exponential, low: float, high: float, is_relative: bool, is_part: bool = False
+    ) -> None:
+        self._is_part = is_part  # Of the user's interval.
         rate = 1 if target.is_natural else math.log(2)
         self._points = [low + (high - low) * t for t in _SAMPLES]
         self._true = [math.exp(rate * x) for x in self._points]
@@ -158,19 +161,32 @@ class _Comparison:
     def rivals(
         self, numbers: Sequence[float], readings: Iterator[Reading]
     ) -> Iterator[tuple[float, Reading]]:
-        """Each reading's error, as it is and at the power of two that suits one point."""
+        """Each reading that approximates in earnest, with its error."""
+        for plain in readings:
+            for reading in (plain, *self._scaled(numbers, plain)):
+                error = self.error(self.values(numbers, reading))
+                if error < self._chance(reading):
+                    yield error, reading
+
+    def _scaled(self, numbers: Sequence[float], reading: Reading) -> Iterator[Reading]:
+        """The reading at the power of two that suits one point."""
+        if reading.domain:  # Nobody scales those, and so many rivals would fit by chance.
+            return
         i = -1 if abs(self._points[-1]) > 1e-3 else -4  # At 0, an implied 1 is all there is.
-        for reading in readings:
-            values = self.values(numbers, reading)
-            yield self.error(values), reading
-            if reading.domain:  # Nobody scales those, and so many rivals would fit by chance.
-                continue
-            # What the list contributes, over what it should.
-            fixed = horner([1.0] * reading.implied or [reading.added], self._points[i])
-            ratio = (values[i] - fixed) / (self._true[i] - fixed or math.nan)
-            if 2.0**-200 < ratio < 2.0**200 and (twos := round(math.log2(ratio))):
-                scaled = replace(reading, twos=twos)
-                yield self.error(self.values(numbers, scaled)), scaled
+        # What the list contributes, over what it should.
+        fixed = self.values([0.0], reading)[i]
+        ratio = (self.values(numbers, reading)[i] - fixed) / (self._true[i] - fixed or math.nan)
+        if 2.0**-200 < ratio < 2.0**200 and (twos := round(math.log2(ratio))):
+            yield replace(reading, twos=twos)
+
+    def _chance(self, reading: Reading) -> float:
+        """An error that any list might reach in this reading, by luck."""
+        # Each of these does some of the list's work for it, and all three can make anything fit.
+        aids = sum(map(bool, (reading.implied or reading.added, reading.twos, self._is_part)))
+        if aids < 2:
+            return self.poor
+        without_list = self.error(self.values([0.0], reading))
+        return min(self.poor, without_list) / _BEYOND_CHANCE if aids == 2 else 0
 
 
 def _comparisons(target: Exponential, interval: Interval) -> Iterator[_Comparison]:
@@ -180,7 +196,7 @@ def _comparisons(target: Exponential, interval: Interval) -> Iterator[_Compariso
         yield _Comparison(target, low, high, is_relative=True)
         yield _Comparison(target, low, high, is_relative=False)
     if high - low > 2 and max(low, -0.5) < min(high, 0.5):
-        yield _Comparison(target, max(low, -0.5), min(high, 0.5), is_relative=True)
+        yield _Comparison(target, max(low, -0.5), min(high, 0.5), is_relative=True, is_part=True)
 
 
 def _chebyshev(coefficients: Sequence[float], t: float) -> float:
