@@ -160,6 +160,13 @@ def test_horner_form_of_the_highest_degree():
         ("1, 1.0\n2, 0.5", "number the lines"),
         (str(np.poly1d([-0.5, 1, 1])), "exponents"),
         (" 2\nx  + 1", "exponents"),
+        ("2,0.5\n1,1.0\n0,1.0", "two columns"),
+        ("1 1.0\n3 0.1666\n5 0.00833", "two columns"),
+        ("1.0 1.66667 10^-1", "may be a product"),
+        ("1.0, 3*0.0, 0.5", "repeat"),
+        ("1,000.5, 2", "thousands"),
+        ("y >= 1 + x", "statements"),
+        ("[1 1 0.5] % Taylor", "'Taylor'"),
         ("1 x x^2/2", "operator is missing"),
         ("1\n2*x\nx^2", "operator"),
         # Code.

@@ -22,7 +22,27 @@ from taylorcert.parsing.problem import read_problem
         ("exp(x)!=0", "x real", "exp(x) != 0 for all x"),
         ("-x^2 < 2^3^2 - (1 - x)", "x ∈ [0, ∞)", "-x^2 < 2^(3^2) - (1 - x) for 0 <= x"),
         ("np.exp(x)\n > 0x1p-1", "-inf < x", "exp(x) > 0.5 for all x"),
-        ("diff(x, x) = 1, x = x", "", "diff(x, x, 1) = 1, x = x for all x"),
+        ("diff(x, x) = 1 and x = x", "", "diff(x, x, 1) = 1 and x = x for all x"),
+        ("xe⁻ˣ ≦ fₙ₊₁(x) + xⁿ.", "n≥1", "x*exp(-x) <= f(n + 1, x) + x^n for all x, n >= 1"),
+        (
+            "nxf_2(x) > 2^n n! + x^ne^x",
+            "n > 0",
+            "n*x*f(2, x) > 2^n*n! + x^n*exp(x) for all x, n > 0",
+        ),
+        (
+            r"$\left|2\lvert x\rvert - 1\right| \leq \frac{\frac{1}{2}}{1 + x^{2}}{3}\cosh(x)$,",
+            r"\forall x \in (-\infty, 1]",
+            "abs(2*abs(x) - 1) <= 1/2/(1 + x^2)*3*cosh(x) for x <= 1",
+        ),
+        (
+            "|x|(1 + 2|x|) > |x| - 2|x|",
+            "x ∈ ℝ",
+            "abs(x)*(1 + 2*abs(x)) > abs(x) - 2*abs(x) for all x",
+        ),
+        ("x < n", "x < 1 for all n", "x < n for all n, x < 1"),
+        ("x < n", "x < 1 for even integer n", "x < n for even n, x < 1"),
+        ("x < n", "n >= 2 even; x non-negative", "x < n for even n, n >= 2, x >= 0"),
+        ("x < n", "positive odd n && x in (0, 1)", "x < n for odd n, n > 0, 0 < x < 1"),
     ],
 )
 def test_the_echo(claim, conditions, echo):
@@ -38,10 +58,27 @@ def test_the_echo(claim, conditions, echo):
         ("exp(x) => 1", None, "side of a comparison is missing"),
         ("exp(x) > 0,5", None, "decimal points"),
         ("exp(x) > 1 for x > 0", None, "--for"),
+        ("exp(x) > 1 + x, x != 0", None, "comma.*--for"),
+        (r"e^x > 1 + x \quad x > 0", None, "--for"),
+        ("e^x > 1 + x   x > 0", None, "ambiguous in a chain"),
+        ("x > 0", "x < 1 n >= 2", "ambiguous in a chain"),
+        ("x > 0", "n >= 2 -1 < x", "ambiguous in a chain"),
+        ("x > 0", "x > 0\n|x| < 1", "ambiguous in a chain"),
+        ("x > 0", "x < 1 even n", "'even'"),
+        ("x > 0", "even n + 1 > 0", "'even'"),
+        ("x > 0", "n ∈ ℕ", "n >= 0 or n >= 1"),
+        ("|2|x| - 1| >= 0", None, "bars"),
+        ("e^2x > 0", None, r"e\^\(2\*x\)"),
+        ("1/nx > 0", None, "ambiguous"),
+        (r"1\frac{1}{2} > x", None, "ambiguous"),
+        (r"\frac{1}2 > x", None, "two parts"),
+        (r"\sqrt{x} > 0", None, "sqrt is outside"),
+        ("f_n'(x) > 0", None, "diff"),
+        ("*".join(["9^4000"] * 5000) + " > 0", None, "too long"),
         ("x > 0 or x <= 0", None, "'or'"),
         ("sin(x) < 2", None, "'sin'"),
         ("y < 2", None, "'y'"),
-        ("x > 0", "x > log(2)", "in the conditions.*'log'"),
+        ("x > 0", "x > log(2)", "in the conditions: log.*exp"),
         ("exp(x^2) > 0", None, r"'exp\(x\^2\)' is outside"),
         ("exp(x + 1) > 0", None, "multiple of x"),
         ("exp(n*x) > 0", None, "multiple of x"),
@@ -109,6 +146,18 @@ def test_what_a_symbol_assumes_is_a_condition():
     assert report
 
 
+@pytest.mark.parametrize(("name", "kind"), [("n", "prime"), ("x", "irrational"), ("x", "integer")])
+def test_an_assumption_that_is_no_condition_is_refused(name, kind):
+    with pytest.raises(tc.InputError, match="assumes"):
+        tc.prove(sympy.Symbol(name, **{kind: True}) ** 2 > 7, timeout=None)
+
+
+def test_a_sympy_conjunction_is_two_claims():
+    x = sympy.Symbol("x")
+    assert tc.prove((x > 0) & (x < 2), "x = 1", timeout=None)
+    assert not tc.prove((x > 0) & (x < 2), "x > 0", timeout=None)
+
+
 EXPRESSIONS = st.recursive(
     st.sampled_from(["x", "n", "2", "3", "exp(x)"]),
     lambda inner: (
@@ -127,7 +176,17 @@ def test_the_echo_means_what_the_text_does_in_python(text):
     assert not expected.is_finite or abs((found - expected).n(30, chop=True)) < 1e-20
 
 
+@given(EXPRESSIONS)
+def test_the_latex_reads_back(text):
+    problem = read_problem(f"{text} > 0")
+    point = {"x": sympy.Rational(5, 7), "n": sympy.Integer(11)}
+    sides = (each.claim[0] for each in (problem, read_problem(problem.claim[0].latex())))
+    expected, found = (sympy.sympify(str(each).removesuffix(" > 0"), point) for each in sides)
+    assert not expected.is_finite or abs((found - expected).n(30, chop=True)) < 1e-20
+
+
 PIECES = [*"xn012.,+-*/^!()|<>= e", "exp(", "f(", "f_2(", "diff(", "abs(", "even ", " in [", "]"]
+PIECES += [*"{}²ˣₙ", r"\frac{", "}{", r"\left|", "positive ", " for "]
 
 
 @settings(max_examples=500)

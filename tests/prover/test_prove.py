@@ -86,6 +86,21 @@ def test_many_orders_are_no_proof(no_search):
     assert "proved one by one for n = 0, 2, …, " in report["claim"].detail
 
 
+def test_an_order_past_the_limit_is_named_as_the_cause(no_search):
+    report = tc.prove("f(n, x) > 0", "n = 2001", timeout=None)
+    assert report.verdict == "undecided"
+    assert "limit of 1,024" in report["claim"].detail
+
+
+@pytest.mark.parametrize(
+    ("claim", "remark"),
+    [("1/x != 0", ". It holds"), ("n/x < 1", ". At this order it holds"), ("1/(x - x) > 0", None)],
+)
+def test_a_gap_promises_no_more_than_was_decided(claim, remark):
+    detail = tc.prove(claim, timeout=None)["claim"].detail
+    assert remark in detail if remark else "holds" not in detail
+
+
 def test_a_claim_that_fails_only_at_high_orders(no_search):
     assert tc.prove("x^n < 2^700", "0 <= x <= 2", timeout=None).counterexample["n"] >= 700
 

@@ -21,7 +21,9 @@ _VOCABULARY = Vocabulary(
 )
 
 # What stands around the mathematics in source code: `static const float c[6] =`, `p(x) =`.
-_DECLARATION = re.compile(r"[a-z_][\w\s:<>,;&\[\]]*(?:\(\w\)\s*)?=(?!=)|return\b|lambda \w:", re.I)
+_DECLARATION = re.compile(
+    r"[a-z_][\w\s:<>,;&\[\]]*(?:\(\w\)\s*)?(?<![<>])=(?!=)|return\b|lambda \w:", re.I
+)
 _ARRAY_CALL = re.compile(r"(?:(?:np|numpy|jnp|torch)\.)?(?:array|asarray|tensor)(\(.*\))", re.S)
 _FORMS = "write ascending coefficients, as in '1, 1, 1/2', or an expression, as in '1 + x + x^2/2'"
 _STATEMENTS = re.compile(r"=|;\s*[a-z_]|\b(?:return|for|while|if|float|double|def)\b", re.I)
@@ -93,7 +95,12 @@ def _parse(text: str) -> Given:
     if lost := _LOST_EXPONENT.search(plain):
         raise InputError(f"{quoted(lost[0])} is ambiguous: write 10^-, or spaces around the minus")
     tokens = tokenize(plain)
-    if any(token.kind == "name" and token.text not in _VOCABULARY.functions for token in tokens):
+    names = [token.text for token in tokens if token.kind == "name"]
+    names = [name for name in names if name not in _VOCABULARY.functions]
+    # A stray word says more than whatever a list trips over when it is taken for an expression.
+    if stray := [name for name in names if name not in _VOCABULARY.variables]:
+        raise _VOCABULARY.refusal(stray[0])
+    if names:
         tree = _expression(plain)
         return Given(expand(tree), tree=tree)
     return _listed([expand(parse(entry, _VOCABULARY))[0] for entry in split_list(tokens)])

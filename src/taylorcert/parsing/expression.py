@@ -32,6 +32,9 @@ class Vocabulary:
     functions: Collection[str] = ARITHMETIC
     divides_by_variables: bool = False  # If not, 1/2x can only mean x/2.
 
+    def refusal(self, name: str) -> InputError:
+        return InputError(f"cannot read the name {quoted(name)}: {self.advice}")
+
 
 class _Operand(NamedTuple):
     node: Node
@@ -68,6 +71,7 @@ class _Parser:
         self._operands: list[_Operand] = []
         self._pending: list[str | _Group] = []
         self._groups: list[_Group] = []
+        self._doubtful_bars: set[int] = set()  # The depths at which a closing bar may open instead.
 
     def parse(self, tokens: Sequence[Token]) -> Node:
         wants_operand = True
@@ -79,7 +83,8 @@ class _Parser:
             elif wants_operand:
                 wants_operand = self._read_operand(token)
             elif self._starts_value(token):
-                self._imply_product(token)
+                assert previous
+                self._imply_product(previous, token)
                 wants_operand = self._read_operand(token)
             elif previous and previous.text == token.text == "!":
                 raise InputError("'!!' is ambiguous: write the number itself")
@@ -112,7 +117,7 @@ class _Parser:
         if text in vocabulary.functions:
             self._open(_Group(")", text))
         elif token.kind == "name":
-            raise InputError(f"cannot read the name {quoted(text)}: {vocabulary.advice}")
+            raise vocabulary.refusal(text)
         elif text in BRACKETS:
             self._open(_Group(BRACKETS[text]))
         elif text == "|" and "abs" in vocabulary.functions:
@@ -146,12 +151,21 @@ class _Parser:
             raise InputError(f"cannot read the character {quoted(sign)}")
         return True
 
-    def _imply_product(self, token: Token) -> None:
+    def _imply_product(self, previous: Token, token: Token) -> None:
         if token.kind == "number":
             raise InputError(f"an operator or a comma is missing before {quoted(token.text)}")
         in_exponent = "^" in self._pending[-1:] or self._pending[-2:] == ["^", "neg"]
-        if in_exponent and token.text == "n":
-            raise InputError("a product in an exponent is ambiguous: add brackets, as in x^(2*n)")
+        if in_exponent and previous.kind != "sign" and not token.space:
+            is_of_e = self._operands[-2].node.op == "e"
+            if token.text == "n" or (is_of_e and token.text == "x"):
+                example = "e^(2*x)" if is_of_e else "x^(2*n)"
+                raise InputError(
+                    f"a product in an exponent is ambiguous: add brackets, as in {example}"
+                )
+        if previous.text == "|" != token.text:
+            self._doubtful_bars.add(len(self._groups))
+        elif token.text == "|" and len(self._groups) in self._doubtful_bars:
+            raise InputError("bars as in |a|b|c| are ambiguous: write abs(...), or * in products")
         self._reduce(_PRECEDENCE["neg"])
         after_division = self._pending[-1:] == ["/"]
         self._reduce(_PRECEDENCE["*"])

@@ -16,6 +16,7 @@ _ASSUMPTIONS = {
     "even": "even {}",
     "odd": "odd {}",
 }
+_NARROWER = ("prime", "composite", "irrational", "transcendental", "noninteger")
 
 
 class _Printer(StrPrinter):
@@ -33,7 +34,7 @@ class _Printer(StrPrinter):
         return f"{self._print(relation.lhs)} {relation.rel_op} {self._print(relation.rhs)}"
 
     def _print_And(self, conjunction: Any) -> str:
-        return ", ".join(map(self._print, conjunction.args))
+        return " and ".join(map(self._print, conjunction.args))
 
     def _print_Or(self, disjunction: Any) -> str:
         return " or ".join(map(self._print, disjunction.args))
@@ -56,8 +57,12 @@ def assumptions(expression: Any) -> list[str]:
     """What the symbols assume of themselves, as conditions."""
     found = []
     for symbol in sorted(expression.free_symbols, key=str):
-        if symbol.name == "x" and (symbol.is_rational or symbol.is_real is False):
-            raise InputError("x ranges over the real numbers, but this symbol assumes otherwise")
+        narrower = [*_NARROWER, *["algebraic"] * (symbol.name == "x")]
+        if symbol.is_real is False or any(getattr(symbol, f"is_{name}") for name in narrower):
+            raise InputError(
+                f"x ranges over the real numbers and n over the whole ones, but the symbol "
+                f"{quoted(symbol.name)} assumes what no condition can say"
+            )
         holding = [name for name in _ASSUMPTIONS if getattr(symbol, f"is_{name}")]
         if {"positive", "negative"} & set(holding):
             holding = [name for name in holding if not name.startswith("non")]

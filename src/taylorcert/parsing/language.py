@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpq_poly
 
-from taylorcert.balls.reals import height
 from taylorcert.errors import InputError, quoted
 from taylorcert.parsing.expansion import MAX_DEGREE, apply, check_size, whole_number
 from taylorcert.parsing.expression import Vocabulary
@@ -50,7 +49,9 @@ def check_language(tree: Node) -> None:
     def visit(node: Node, forms: list[Linear | None]) -> Linear | None:
         if fault := _fault(node, forms):
             raise InputError(f"{quoted(text_of(node))} is outside the language: {fault}")
-        return _linear(node, forms)
+        form = _linear(node, forms)
+        check_size(0, max(each.height_bits() for each in form or [_ZERO]))
+        return form
 
     tree.fold(visit)
 
@@ -86,7 +87,7 @@ def _fault_of_f(node: Node, order: Linear | None, argument: Linear | None) -> st
         whole_number(fmpq_poly([order.constant]), "an order", MAX_DEGREE)
         return None
     if order is None or node.args[0].variables != {"n"} or order.n != 1 or order.constant.q != 1:
-        return "an order is a whole number, or n plus one; the conditions may say 'even n'"
+        return "an order is a whole number k, or n + k or n - k; the conditions may say 'even n'"
     if argument not in (Linear(x=_ONE), Linear(x=-_ONE)):
         return "with n in the order, f takes x or -x"
     return None
@@ -118,7 +119,5 @@ def _linear(node: Node, forms: list[Linear | None]) -> Linear | None:
         case "abs", [a] if not a.n and sum(map(bool, a)) <= 1:
             return Linear(abs(a.constant), abs_x=abs(a.x + a.abs_x))
         case "^" | "factorial", _ if not node.variables:
-            value = apply(node, [fmpq_poly([part.constant]) for part in parts])
-            check_size(0, height(value))
-            return Linear(value[0])
+            return Linear(apply(node, [fmpq_poly([part.constant]) for part in parts])[0])
     return None

@@ -5,9 +5,10 @@ from itertools import pairwise
 
 from taylorcert.errors import InputError, quoted
 from taylorcert.parsing.expression import BRACKETS, depths
-from taylorcert.parsing.tokens import Token
+from taylorcert.parsing.tokens import Token, source_of
 
 _SEPARATOR_NAMES = {",": "commas", ";": "semicolons", " ": "spaces"}
+_FORTRAN_REPEAT = re.compile(r"\d+\*[01](?:\.0*)?")  # As a product it would be pointless.
 _ADD_COMMAS = "Put a comma after every coefficient"
 
 
@@ -16,7 +17,7 @@ def split_list(tokens: list[Token]) -> list[list[Token]]:
     tokens = _unwrapped(tokens)
     entries, separators = _entries(tokens)
     _check_separators(tokens, separators)
-    _check_labels(entries)
+    _check_labels(entries, lines_run_on="\n" not in separators)
     if " " in separators:
         _check_digit_groups(entries)
     for entry in entries:
@@ -83,7 +84,7 @@ def _check_separators(tokens: list[Token], separators: set[str]) -> None:
         )
 
 
-def _check_labels(entries: list[list[Token]]) -> None:
+def _check_labels(entries: list[list[Token]], lines_run_on: bool) -> None:
     """Refuse a printout in which positions stand among the values."""
     if 0 < sum(entry[0].text in ("[", "{") for entry in entries) < len(entries):
         raise InputError(
@@ -99,11 +100,21 @@ def _check_labels(entries: list[list[Token]]) -> None:
             "the list is ambiguous, as its first column may number the lines: "
             "give the coefficients alone, on one line"
         )
+    if not lines_run_on and starts == list(range(0, len(entries), 2)):
+        raise InputError(
+            "the list is ambiguous, as it has two columns: one may hold powers or errors. "
+            "Give the coefficients alone, on one line"
+        )
 
 
 def _check_digit_groups(entries: list[list[Token]]) -> None:
-    """Printed tables write 0.99999 99995 for one number."""
+    """Printed tables write 0.99999 99995 for one number, and Mathematica writes 1.5 10^-3."""
     for before, (token, *rest) in pairwise(entries):
+        if "." in before[-1].text and source_of([token, *rest]).startswith("10^"):
+            raise InputError(
+                f"{quoted(source_of([before[-1], token, *rest]))} is ambiguous: it may be a "
+                f"product. Write * or an exponent with e. {_ADD_COMMAS}"
+            )
         if not rest and re.fullmatch(
             r"\d*\.\d{3,} \d{3,}", f"{before[-1].text}{token.space}{token.text}"
         ):
@@ -115,9 +126,10 @@ def _check_digit_groups(entries: list[list[Token]]) -> None:
 
 def _check_entry(entry: list[Token], is_punctuated: bool, is_alone: bool) -> None:
     """Refuse arithmetic that may be no arithmetic, or may apply to other entries too."""
-    shown = quoted("".join(token.space + token.text for token in entry).strip())
+    shown = quoted(source_of(entry))
     levels = depths(entry)
-    if entry[-1].text == "]" and entry[0].text != "[":
+    is_repeat = _FORTRAN_REPEAT.fullmatch(source_of(entry))
+    if is_repeat or (entry[-1].text == "]" and entry[0].text != "["):
         raise InputError(f"{shown} is ambiguous: it may repeat or scale a list. Write the list out")
     for i, (before, token) in enumerate(pairwise(entry), 1):
         after = entry[i + 1] if i + 1 < len(entry) else token

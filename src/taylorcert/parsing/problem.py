@@ -6,23 +6,19 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from taylorcert.errors import InputError, quoted
-from taylorcert.parsing.expression import depths, parse
+from taylorcert.parsing.expression import BRACKETS, depths, parse
 from taylorcert.parsing.language import VOCABULARY, check_language
+from taylorcert.parsing.phrases import PARITIES, without_phrases
 from taylorcert.parsing.printing import latex_of, text_of
-from taylorcert.parsing.tokens import Token, plain_text, tokenize
+from taylorcert.parsing.spellings import claim_tokens, respelled
+from taylorcert.parsing.tokens import Token, source_of
 from taylorcert.parsing.tree import Node
 
 # The signs of left - right for which each relation holds.
 RELATIONS = {"<": {-1}, "<=": {-1, 0}, "=": {0}, "!=": {-1, 1}, ">=": {0, 1}, ">": {1}}
 LATEX = {"<": "<", "<=": r"\le", "=": "=", "!=": r"\ne", ">=": r"\ge", ">": ">"}
-PARITIES = ("even", "odd")
 
-_SUBSCRIPT = re.compile(r"(?<![A-Za-z_])f_(\d+|n|\{[^{}]*\}|\([^()]*\))\s*\(")
-_FILLER = re.compile(
-    r"\b(?:for|all|every|real(?= x\b)|(?<=\bx )real|(?:integer|whole)(?= n\b)|(?<=\bn )integer)\b"
-)
-_PARITY = re.compile(r"\b(?:(even|odd)\s+n|n\s+(?:is\s+)?(even|odd))\b")
-_MEMBERSHIP = re.compile(r"\b([xn])\s*(?:in|∈)\s*([\[(])([^,]*),([^,]*?)([\])])(?=\s*(?:,|$))")
+_APART = "give the conditions apart from the claim, with --for"
 _INFINITY = re.compile(r"([+-]?)(?:inf|infinity|oo)")
 
 
@@ -62,12 +58,13 @@ class Problem:
 
     def __str__(self) -> str:
         scope = ", ".join(filter(None, [*self._scope(), _joined(self.conditions, latex=False)]))
-        return _joined(self.claim, latex=False) + (f" for {scope}" if scope else "")
+        return _joined(self.claim, latex=False, comma=" and ") + (f" for {scope}" if scope else "")
 
     def latex(self) -> str:
         words = [rf"\text{{{each[:-1]}}}{each[-1]}" for each in self._scope()]
         scope = r",\ ".join(filter(None, [*words, _joined(self.conditions, latex=True)]))
-        return _joined(self.claim, latex=True) + (rf"\quad\text{{for }}{scope}" if scope else "")
+        claim = _joined(self.claim, latex=True, comma=r"\text{ and }")
+        return claim + (rf"\quad\text{{for }}{scope}" if scope else "")
 
     def _scope(self) -> list[str]:
         """What the conditions leave unsaid."""
@@ -83,47 +80,39 @@ def read_problem(claim: str, conditions: str | None = None) -> Problem:
     >>> print(read_problem("f_n(x) f_n(−x) ≥ 1", "even n>=2, 0 < |x| < n"))
     f(n, x)*f(n, -x) >= 1 for even n, n >= 2, 0 < abs(x) < n
     """
-    plain = _plain(claim)
-    if re.search(r"\bfor\b", plain):
-        raise InputError("give the conditions apart from the claim, with --for")
-    stated = tuple(each for part in _parts(plain) for each in _chain(part, is_claim=True))
+    plain = respelled(claim)
+    if re.search(r"\b(?:for|if|when|where)\b|∀", plain):
+        raise InputError(_APART)
+    tokens = claim_tokens(plain.rstrip(",;"))
+    stated = tuple(each for part in _parts(tokens) for each in _chain(part, is_claim=True))
     if not stated:
         raise InputError("no claim given: write one such as 'exp(x) >= 1 + x'")
+    # Papers write a condition after a comma, and it must not be taken for a second claim.
+    if any(
+        token.text == "," and not depth for token, depth in zip(tokens, depths(tokens), strict=True)
+    ):
+        raise InputError(f"a comma in a claim is ambiguous: {_APART}, or join claims with 'and'")
     try:
-        return Problem(stated, *_read_conditions(_plain(conditions or "")))
+        return Problem(stated, *_read_conditions(respelled(conditions or "")))
     except InputError as error:
         raise type(error)(f"in the conditions: {error}") from None
 
 
-def _plain(text: str) -> str:
-    plain = " ".join(plain_text(text, has_comments=False).split())
-    return _SUBSCRIPT.sub(r"f(\1, ", plain)
-
-
 def _read_conditions(plain: str) -> tuple[tuple[Comparison, ...], int | None]:
-    def as_chain(found: re.Match[str]) -> str:
-        name, opening, low, high, closing = found.groups()
-        return f"{low} <{'=' * (opening == '[')} {name} <{'=' * (closing == ']')} {high}"
-
-    if any(map(_is_bare_name, _parts(plain))):
+    if any(map(_is_bare_name, _parts(claim_tokens(plain)))):
         raise InputError("a name by itself, as in 'x, n > 0', is ambiguous: bound each in turn")
-    parities = {PARITIES.index(before or after) for before, after in _PARITY.findall(plain)}
-    if len(parities) > 1:
-        raise InputError("nothing meets them, as n is both even and odd")
-    plain = _MEMBERSHIP.sub(as_chain, _FILLER.sub("", _PARITY.sub("n", plain)))
+    plain, parity = without_phrases(plain)
     # What is left of "even n" or "all x" says nothing more.
-    parts = [part for part in _parts(plain) if not _is_bare_name(part)]
-    conditions = tuple(each for part in parts for each in _chain(part, is_claim=False))
-    return conditions, min(parities, default=None)
+    parts = [part for part in _parts(claim_tokens(plain)) if not _is_bare_name(part)]
+    return tuple(each for part in parts for each in _chain(part, is_claim=False)), parity
 
 
 def _is_bare_name(part: list[Token]) -> bool:
     return [each.text for each in part] in (["n"], ["x"])
 
 
-def _parts(plain: str) -> list[list[Token]]:
+def _parts(tokens: list[Token]) -> list[list[Token]]:
     """The tokens between the outermost commas."""
-    tokens = tokenize(plain)
     parts: list[list[Token]] = [[]]
     for token, depth in zip(tokens, depths(tokens), strict=True):
         if token.text == "or":
@@ -152,19 +141,34 @@ def _chain(tokens: list[Token], is_claim: bool) -> Iterator[Comparison]:
         relations.append(token.text)
         sides.append([])
     if not relations:
-        written = "".join(token.space + token.text for token in tokens).strip()
         _side(tokens)
         raise InputError(
-            f"{quoted(written)} compares nothing: use <, <=, >, >=, = or !=, and decimal points"
+            f"{quoted(source_of(tokens))} compares nothing: use <, <=, >, >=, = or !=, "
+            "and decimal points"
         )
     if not all(sides):
         raise InputError("a side of a comparison is missing: the signs are <, <=, >, >=, = and !=")
+    for side in sides[1:-1]:
+        _refuse_lost_comma(side[-2:] if is_claim else side)
     if not is_claim:
         for end, sign in ((0, -1), (-1, 1)):
             if relations and _is_no_bound(sides[end], relations[end], sign):
                 del sides[end], relations[end]
     trees = [_side(side) for side in sides]
     return map(Comparison, trees, relations, trees[1:])
+
+
+def _refuse_lost_comma(side: list[Token]) -> None:
+    """Without a comma, "x < 1 n > 2" and "n > 2 -1 < x" would pass for chains."""
+    for before, token, after in zip(side, side[1:], [*side[2:], None], strict=False):
+        ends_value = before.kind != "sign" or before.text in ("!", *BRACKETS.values())
+        is_signed = token.text in ("+", "-") and after is not None and not after.space
+        is_opening = token.text == "|" and after is not None and not after.space
+        if token.space and ends_value and (token.kind == "name" or is_signed or is_opening):
+            raise InputError(
+                f"{quoted(source_of(side))} is ambiguous in a chain: write a comma between "
+                "conditions, * in a product, and spaces on both sides of a + or -"
+            )
 
 
 def _is_no_bound(side: list[Token], relation: str, position: int) -> bool:
@@ -188,9 +192,10 @@ def _refuse_factorial(before: list[Token]) -> None:
     raise InputError("'!=' is ambiguous here: write ' != ' with spaces, or '! =' for a factorial")
 
 
-def _joined(comparisons: Sequence[Comparison], latex: bool) -> str:
+def _joined(comparisons: Sequence[Comparison], latex: bool, comma: str | None = None) -> str:
     """The comparisons, with chains put together again."""
-    write, comma = (latex_of, r",\ ") if latex else (text_of, ", ")
+    write = latex_of if latex else text_of
+    comma = comma or (r",\ " if latex else ", ")
     text, last = "", None
     for left, relation, right in comparisons:
         if left is not last:

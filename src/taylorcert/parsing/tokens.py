@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from flint import fmpq
@@ -24,7 +25,9 @@ _SIGNS = str.maketrans(
     | dict.fromkeys("×·⋅∗", "*")
     | dict.fromkeys("÷⁄∕", "/")
     | dict.fromkeys("\ufeff\u200b", "")
-    | {"∞": "inf", "\r": "\n", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": " !="}
+    | dict.fromkeys("≤⩽≦", "<=")
+    | dict.fromkeys("≥⩾≧", ">=")
+    | {"∞": "inf", "\r": "\n", "≠": " !="}
 )
 _SPELLINGS = {"**": "^", "==": "="}
 _SUPERSCRIPT = re.compile("[⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
@@ -49,7 +52,7 @@ _GROUPED = re.compile(
     r"(?:\d*|\d{1,3}(?:_\d{3})+)(?:\.(?:\d*|(?!\d{3}_(?:[248]|1[06])$)(?:\d{3}_)+\d{1,3}))?"
 )
 # What follows a number directly, where some language takes that for an exponent.
-_FOREIGN_EXPONENT = re.compile(r"(?:(?<=[\d.]f)[+-]\d+(?![\d.ef])|[fdqbp][+-]?\d)", re.I)
+_FOREIGN_EXPONENT = re.compile(r"(?:(?<=[\d.]f)[+-]\d+(?![\d.ef])|[fdqbp][+-]?\d+)", re.I)
 _LITERAL = re.compile(
     r"""(?: 0x (?P<hex>[\da-f]+\.?[\da-f]* | \.[\da-f]+) (?:p(?P<twos>[+-]?\d+))?
           | (?P<decimal>\d+(?:_\d+)*(?:\.(?:\d+(?:_\d+)*)?)? | \.\d+) (?:e(?P<tens>[+-]?\d+))? )
@@ -70,14 +73,22 @@ class Token(NamedTuple):
     space: str  # What stood before it: lists are split by this.
 
 
+def source_of(tokens: Iterable[Token]) -> str:
+    return "".join(token.space + token.text for token in tokens).strip()
+
+
+def check_length(text: str) -> None:
+    if len(text) > MAX_LENGTH:
+        raise InputError(f"the text is too long: the limit is {MAX_LENGTH:,} characters")
+
+
 def plain_text(text: str, has_comments: bool = True) -> str:
     """The text without comments, and with ASCII for its typography.
 
     >>> plain_text("1 − ½x² /* tail */")
     '1 - (1/2)x^(2)'
     """
-    if len(text) > MAX_LENGTH:
-        raise InputError(f"the text is too long: the limit is {MAX_LENGTH:,} characters")
+    check_length(text)
     if point := _RAISED_POINT.search(text):
         raise InputError(
             f"{quoted(point[0])} is ambiguous: write a decimal point, or * to multiply"
@@ -168,7 +179,7 @@ def read_literal(text: str) -> tuple[fmpq, FloatFormat | None]:
             f"{quoted(text)} is ambiguous: it may be a bit pattern. "
             "A hex float has an exponent, as in 0x1.8p+0"
         )
-    if re.fullmatch(r"0\d+", text):
+    if re.fullmatch(r"0\d+|0\d\d\.\d*", text):
         raise InputError(
             f"{quoted(text)} is ambiguous: write a decimal point, not a decimal comma, "
             "and no thousands separators or leading zeros"

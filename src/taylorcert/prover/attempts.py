@@ -79,7 +79,7 @@ class _OneByOne:
         self._problem, self._orders = problem, orders
         self.next = orders.first  # All the orders before this are settled.
         self._proved: list[int] = []
-        self.remark = ""
+        self.remark = self._obstacle = ""
 
     def rest(self, most: int | None) -> Iterator[int]:
         return islice(Orders(self.next, self._orders.stride, self._orders.last), most)
@@ -89,9 +89,12 @@ class _OneByOne:
         for n in orders:
             try:
                 outcome = decide_order(self._problem, n, proof=False)
-            except TooLarge:
-                break
+            except TooLarge as limit:
+                outcome = Outcome(Verdict.UNDECIDED, str(limit))
             if outcome and outcome.verdict is Verdict.UNDECIDED:
+                if n == self._orders.first:  # Nothing else would say why no order is listed.
+                    self._obstacle = f"the first order was not decided: {outcome.detail}"
+                    yield self.so_far()
                 break
             if outcome and outcome.verdict is Verdict.REFUTED:
                 yield outcome
@@ -106,7 +109,8 @@ class _OneByOne:
 
     def so_far(self) -> Outcome:
         singly = f"proved one by one for n = {self._listed()}" if self._proved else ""
-        parts = ["found neither a proof for every n nor a counterexample", self.remark, singly]
+        neither = "found neither a proof for every n nor a counterexample"
+        parts = [neither, self.remark, self._obstacle, singly]
         return Outcome(Verdict.UNDECIDED, "; ".join(filter(None, parts)))
 
     def _exhausted(self) -> Iterator[Outcome]:

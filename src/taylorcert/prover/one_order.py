@@ -55,6 +55,11 @@ class Analysis:
         ]
 
     @property
+    def has_values(self) -> bool:
+        """Whether each comparison has a value somewhere."""
+        return all(each.where(lambda value: isinstance(value, Balance)) for each in self.balances)
+
+    @property
     def holds(self) -> bool:
         return not self.failures() and not self.gaps()
 

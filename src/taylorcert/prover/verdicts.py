@@ -74,7 +74,9 @@ def _refutation(analysis: Analysis) -> Outcome:
         why = next(why for at, why in gaps if at == cell)
         before, after = why.template.split("{}")
         words += [*_position(hole, analysis), ": ", before, formula(why.culprit), after]
-        words += [] if failures else [". It holds wherever it has one, so narrow the conditions"]
+        if not failures and analysis.has_values:
+            subject = "It" if analysis.n is None else "At this order it"
+            words += [f". {subject} holds wherever it has one, so narrow the conditions"]
     example: dict[str, Any] = {} if analysis.n is None else {"n": analysis.n}
     if x.exact is None:
         digits = decide(lambda: round_to_digits(x.ball(), _IRRATIONAL_DIGITS))
