@@ -1,20 +1,15 @@
 """The blocks of docs/api.md, from the signatures and docstrings of the public names."""
 
-import dataclasses
 import inspect
 import re
 
 import taylorcert as tc
+import taylorcert.jax
 import taylorcert.torch
+import taylorcert.transformers
 from taylorcert import audit
-from taylorcert.audit.exp_code.report import ExpReport
-from taylorcert.audit.poly.bound import Bound
-from taylorcert.audit.poly.report import PolynomialReport
-from taylorcert.claims import Claim, Report
-from taylorcert.minima.minimum import Minimum
-from taylorcert.tables.rows import Table
 
-RESULTS = Minimum, Table, Report, Claim, PolynomialReport, Bound, ExpReport
+MODULES = tc, taylorcert.torch, taylorcert.jax, taylorcert.transformers, audit
 
 
 def blocks():
@@ -22,35 +17,50 @@ def blocks():
         "Bad input raises `taylorcert.InputError`, a `ValueError` whose message is one line. "
         "`progress` is called with the work done and the total."
     )
-    for module in (tc, taylorcert.torch, audit):
+    results = []
+    for module in MODULES:
         yield f"## {module.__name__}"
         for name in module.__all__:
-            if name not in ("InputError", "__version__"):
-                yield from _entry(name + _parameters(getattr(module, name)), getattr(module, name))
+            thing = getattr(module, name)
+            if name in ("InputError", "__version__"):
+                continue
+            if inspect.isclass(thing) and module is not taylorcert.torch:
+                results.append((f"{module.__name__}.{name}", thing))
+            else:
+                yield f"### {name}"
+                yield f"`{name}{_parameters(thing)}`"
+                yield from _described(thing)
     yield "## Results"
-    for result in RESULTS:
-        yield from _entry(None, result)
-        yield "Has " + ", ".join(f"`{name}`" for name in _members(result)) + "."
+    for name, result in results:
+        yield f"### {name}"
+        yield from _described(result)
 
 
-def _entry(signature, thing):
-    yield f"### {thing.__name__}"
-    if signature:
-        yield f"`{signature}`"
-    prose, *example = re.split(r"\n\n(?=>>>)", inspect.getdoc(thing), maxsplit=1)
-    yield re.sub(r"`[^`]*`|\*", lambda found: r"\*" if found[0] == "*" else found[0], prose)
-    yield from (f"```text\n{text}\n```" for text in example)
+def _described(thing):
+    """A docstring in NumPy's style, as Markdown."""
+    prose, *sections = re.split(r"\n\n(\w+)\n-+\n", inspect.getdoc(thing))
+    yield _escaped(prose)
+    for title, body in zip(sections[::2], sections[1::2], strict=True):
+        if title == "Examples":
+            yield f"```text\n{body}\n```"
+            continue
+        yield f"{title}:"
+        items = re.findall(r"^(\S.*)((?:\n+ .*)*)", body, re.MULTILINE)
+        yield "\n".join(_item(head, " ".join(text.split())) for head, text in items)
+
+
+def _item(head, text):
+    name, _, kind = head.partition(" : ")
+    return f"- `{name}`" + _escaped(f" ({kind})" * bool(kind) + f": {text}" * bool(text))
+
+
+def _escaped(text):
+    return re.sub(r"`[^`]*`|\*", lambda found: r"\*" if found[0] == "*" else found[0], text)
 
 
 def _parameters(function):
     bare = [
-        each.replace(annotation=each.empty, default=None if name == "progress" else each.default)
+        each.replace(annotation=each.empty, default=... if name == "progress" else each.default)
         for name, each in inspect.signature(function).parameters.items()
     ]
-    return str(inspect.Signature(bare)).replace("progress=None", "progress=…")
-
-
-def _members(result):
-    own = [field.name for field in dataclasses.fields(result)]
-    own += [name + "()" * callable(member) for name, member in vars(result).items()]
-    return [name for name in dict.fromkeys(own) if not name.startswith("_")]
+    return str(inspect.Signature(bare)).replace("=Ellipsis", "=…")

@@ -7,8 +7,22 @@ from typing import Any
 
 
 class Verdict(StrEnum):
-    PROVED = "proved"  # By exact or ball arithmetic, or an exhaustive sweep.
-    PASSED = "passed"  # On sampled inputs only.
+    """What became of a claim. Each is equal to its name in lower case, such as "proved".
+
+    Attributes
+    ----------
+    PROVED
+        It holds, by exact or ball arithmetic or by an exhaustive sweep.
+    PASSED
+        It held on the inputs that were sampled.
+    REFUTED
+        It is false, and there is a counterexample.
+    UNDECIDED
+        Neither was shown.
+    """
+
+    PROVED = "proved"
+    PASSED = "passed"
     REFUTED = "refuted"
     UNDECIDED = "undecided"
 
@@ -19,7 +33,21 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class Claim:
-    """A named statement and its verdict. `detail` says in a line what was found."""
+    """A named statement and its verdict.
+
+    Attributes
+    ----------
+    name : str
+        A short name that stays the same between releases.
+    statement : str
+        What is claimed.
+    verdict : Verdict
+        Whether it holds.
+    detail : str
+        What was found, in a line.
+    counterexample : dict or None
+        The values that refute it, by name.
+    """
 
     name: str
     statement: str
@@ -55,6 +83,13 @@ class Report:
     """Claims with their verdicts. `assert report, report` passes when every claim holds.
 
     `report["positive"]` is the claim of that name, and `to_dict()` is what `--json` prints.
+
+    Attributes
+    ----------
+    claims : tuple of Claim
+        In the order that they are printed.
+    ok : bool
+        Whether every claim is proved or has passed.
     """
 
     claims: tuple[Claim, ...]
