@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from statistics import geometric_mean
 
 SHAPES = [(32, 10), (100000, 10), (256, 1000), (4096, 1024), (64, 50257)]
 TAYLORCERT = Path(sys.executable).with_name("taylorcert")
@@ -62,3 +63,10 @@ def print_table(title, header, rows):
     print("| " + " | ".join(header) + " |\n|" + " --- |" * len(header), flush=True)
     for row in rows:
         print("| " + " | ".join(map(str, row)) + " |", flush=True)
+
+
+def summarise(work, peer, ratios):
+    """A row for the table that opens the page. Each ratio is the peer's time over ours."""
+    ratios = list(ratios)
+    spread = f"{ratio(min(ratios))} to {ratio(max(ratios))}" if len(ratios) > 1 else ""
+    print(f"\n<!-- summary: {work} | {peer} | {ratio(geometric_mean(ratios))} | {spread} -->")

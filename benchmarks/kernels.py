@@ -1,25 +1,29 @@
-"""The float functions beside torch.compile, jax.jit, the copied loop and SciPy, on equal threads.
+"""The float functions beside torch.compile, jax.jit, torch and SciPy, on equal threads.
 
-Usage: python benchmarks/kernels.py [taylor|loss|softmax|corners|startup…] [--other-shapes]
+Usage: python benchmarks/kernels.py [taylor|anchored|loss|softmax|corners|startup…]
 """
 
 import math
+import subprocess
 import sys
 from functools import partial
-from statistics import geometric_mean
+from itertools import product
+from unittest import mock
 
 import jax
 import jax.numpy as jnp
 import scipy.special
 import torch
 import torch.nn.functional as F
-from harness import SHAPES, best_process, best_times, duration, print_table, ratio
+from harness import best_process, best_times, duration, print_table, ratio, summarise
 
 import taylorcert as tc
+from taylorcert.kernels.fused import launch
 from taylorcert.torch import taylor_cross_entropy
 
-OTHER_SHAPES = [(7, 129), (300000, 3), (20000, 47), (1500, 197), (3, 262144), (40960, 1024)]
-ORDERS = (2, 4, 8)
+SHAPES = [(32, 10), (100000, 10), (256, 1000), (4096, 1024), (64, 50257)]
+OTHER_SHAPES = [(9, 211), (250000, 5), (15000, 77), (2, 400000), (30000, 1500)]  # Never tuned on.
+ORDERS = (2, 8)
 
 
 def horner(x, order):
@@ -39,13 +43,6 @@ def horner_loss(x, labels, order):
     return (weights.sum(1).log() - weights.gather(1, labels[:, None])[:, 0].log()).mean()
 
 
-def copied_loop(x, order):
-    weights = torch.ones_like(x)
-    for i in range(1, order + 1):
-        weights = weights + x.pow(i) / math.factorial(i)
-    return weights / weights.sum(-1, keepdim=True)
-
-
 def logits(shape, dtype=torch.float32):
     return (3 * torch.randn(shape, generator=torch.Generator().manual_seed(0))).to(dtype)
 
@@ -62,37 +59,53 @@ def race(*calls):
     return best_times(*calls, seconds=0.25, rounds=5, pause=0.02)
 
 
-def report(title, header, cases):
-    """Each case is (labels, times, ratios). A last row gives the geometric mean of the ratios."""
-    cases = list(cases)
-    rows = [
-        [*labels, *map(duration, times), *map(ratio, ratios)] for labels, times, ratios in cases
-    ]
-    means = [ratio(geometric_mean(each)) for each in zip(*(c[2] for c in cases), strict=True)]
-    print_table(title, header, [*rows, ["mean", *[""] * (len(header) - len(means) - 1), *means]])
-
-
-def taylor(shapes):
+def taylor():
     def case(shape, order):
         x = logits(shape)
         array, on_jax = x.numpy(), jnp.asarray(x.numpy())
         by_torch = compiled(horner_softmax, order=order)
-        by_jax = jax.jit(partial(horner_softmax, order=order))
+        jitted = [jax.jit(partial(f, order=order)) for f in (tc.taylor_softmax, horner_softmax)]
         torch.testing.assert_close(tc.taylor_softmax(x, order), by_torch(x), rtol=1e-4, atol=1e-6)
-        times = on_array, on_tensor, *peers, loop, copy = race(
+        return race(
             lambda: tc.taylor_softmax(array, order),
             lambda: tc.taylor_softmax(x, order),
+            *(lambda f=f: f(on_jax).block_until_ready() for f in jitted),
             lambda: by_torch(x),
-            lambda: by_jax(on_jax).block_until_ready(),
-            lambda: copied_loop(x, order),
             array.copy,
         )
-        ratios = min(peers) / on_array, min(peers) / on_tensor, loop / on_tensor, on_array / copy
-        return (shape, order), times, ratios
 
-    header = "shape,order,ours: NumPy,ours: torch,torch.compile,jax.jit,copied loop,copy,"
-    header += "peer ÷ NumPy,peer ÷ torch,loop ÷ torch,NumPy ÷ copy"
-    report("taylor_softmax", header.split(","), (case(s, n) for s in shapes for n in ORDERS))
+    cases = list(product(SHAPES + OTHER_SHAPES, ORDERS))
+    times = [case(*each) for each in cases]
+    header = [
+        "shape",
+        "order",
+        "ours: NumPy",
+        "ours: torch",
+        "ours: JAX",
+        "jax.jit",
+        "torch.compile",
+        "a copy",
+    ]
+    print_table("taylor_softmax", header, timed_rows(cases, times))
+    for column, kind in enumerate(("NumPy", "torch")):
+        ratios = (min(each[3:5]) / each[column] for each in times)
+        summarise(f"`taylor_softmax`, {kind}", "the faster compiled Horner", ratios)
+    summarise("`taylor_softmax`, JAX", "Horner under `jax.jit`", (t[3] / t[2] for t in times))
+
+
+def timed_rows(cases, times):
+    return ([*labels, *map(duration, each)] for labels, each in zip(cases, times, strict=True))
+
+
+def anchored():
+    shapes = [(100, 100), *SHAPES[1:], (12288, 64), *OTHER_SHAPES[1:]]
+    times = [
+        race(partial(tc.taylor_softmax, x, 8, anchor=True), partial(torch.softmax, x, -1))
+        for x in map(logits, shapes)
+    ]
+    rows = timed_rows(zip(shapes), times)
+    print_table("The anchored form at order 8", ["shape", "ours", "torch.softmax"], rows)
+    summarise("anchored softmax, order 8", "`torch.softmax`", (b / a for a, b in times))
 
 
 def backward(loss, x, *arguments, **options):
@@ -103,50 +116,38 @@ def backward(loss, x, *arguments, **options):
     return step
 
 
-def loss(shapes):
-    def case(shape, order):
+def loss():
+    def case(shape):
         x, labels = logits(shape).requires_grad_(), torch.randint(shape[1], shape[:1])
-        times = ours, *peers = race(
-            backward(taylor_cross_entropy, x, labels, order=order),
-            backward(compiled(horner_loss, order=order), x, labels),
-            backward(F.cross_entropy, x, labels),
+        ours = backward(taylor_cross_entropy, x, labels, order=4)
+
+        def portably():
+            with mock.patch.object(launch, "run", lambda *arguments: None):
+                ours()
+
+        by_torch = backward(compiled(horner_loss, order=4), x, labels)
+        return race(ours, by_torch, backward(F.cross_entropy, x, labels), portably)
+
+    shapes = SHAPES + OTHER_SHAPES
+    times = [case(shape) for shape in shapes]
+    header = ["shape", "ours", "torch.compile", "F.cross_entropy", "ours: portable"]
+    print_table("The loss at order 4, forward and backward", header, timed_rows(zip(shapes), times))
+    summarise("the loss", "`F.cross_entropy`", (t[2] / t[0] for t in times))
+    summarise("the loss", "its formula under `torch.compile`", (t[1] / t[0] for t in times))
+    summarise("the loss, portable kernels", "`F.cross_entropy`", (t[2] / t[3] for t in times))
+
+
+def softmax():
+    times = [
+        race(
+            *(
+                partial(getattr(each, name), logits(shape).numpy(), -1)
+                for each in (tc, scipy.special)
+            )
         )
-        return (shape, order), times, [peer / ours for peer in peers]
-
-    header = [
-        "shape",
-        "order",
-        "ours",
-        "torch.compile",
-        "F.cross_entropy",
-        "compile ÷ ours",
-        "F ÷ ours",
+        for shape, name in product(SHAPES + OTHER_SHAPES, ("softmax", "log_softmax"))
     ]
-    cases = (case(s, n) for s in shapes for n in ORDERS)
-    report("taylor_cross_entropy, forward and backward", header, cases)
-
-
-def softmax(shapes):
-    def case(shape, name):
-        x = logits(shape).numpy()
-        ours, peer = race(*(partial(getattr(each, name), x, -1) for each in (tc, scipy.special)))
-        return (shape, name), (ours, peer), [peer / ours]
-
-    cases = (case(s, name) for s in shapes for name in ("softmax", "log_softmax"))
-    report("softmax and log_softmax", ["shape", "function", "ours", "SciPy", "SciPy ÷ ours"], cases)
-
-
-class Idle(torch.autograd.Function):
-    """The least that a loss written in Python can cost."""
-
-    @staticmethod
-    def forward(ctx, x):
-        ctx.save_for_backward(x)
-        return torch.empty(())
-
-    @staticmethod
-    def backward(ctx, upstream):
-        return torch.empty_like(*ctx.saved_tensors)
+    summarise("`softmax` and `log_softmax`", "SciPy", (peer / ours for ours, peer in times))
 
 
 def corner_cases():
@@ -190,15 +191,9 @@ def corner_cases():
     yield "ours inside torch.compile", *(partial(f, x) for f in inside)
     inside = compiled(taylor_cross_entropy, order=4), torch.compile(partial(horner_loss, order=4))
     yield "our loss inside torch.compile", *(backward(f, leaf, labels) for f in inside)
-    tiny = logits((32, 10)).requires_grad_()
-    idle, ordinary = backward(Idle.apply, tiny), backward(F.cross_entropy, tiny, labels[:32] % 10)
-    yield "a Python loss that does nothing, (32, 10); F.cross_entropy", idle, ordinary
-    on_jax = jnp.asarray(x.numpy())
-    jitted = (jax.jit(partial(f, order=4)) for f in (tc.taylor_softmax, horner_softmax))
-    yield "JAX array; jax.jit", *(lambda f=f: f(on_jax).block_until_ready() for f in jitted)
 
 
-def corners(shapes):
+def corners():
     def case(label, *calls):
         ours, peer = race(*calls)
         return label, duration(ours), duration(peer), ratio(peer / ours)
@@ -207,28 +202,33 @@ def corners(shapes):
     print_table("Other axes, dtypes and masks", ["case", "ours", "peer", "peer ÷ ours"], rows)
 
 
-def startup(shapes):
-    prepare = "import numpy as np; x = np.ones(({}, 1024), 'f4')"
+_DECODE = """
+import time, torch, taylorcert as tc
+start = time.perf_counter()
+for length in range(1, 201):
+    x = torch.ones(8, 12, length, requires_grad=True)
+    tc.taylor_softmax(x, 8, where=torch.arange(length) != 3).sum().backward()
+print(time.perf_counter() - start)
+"""
+
+
+def startup():
+    prepare = "import numpy as np; x = np.ones((32, 1024), 'f4')"
+    _, before = best_process(sys.executable, "-c", prepare)
     call = "; import taylorcert as tc; tc.taylor_softmax(x, 4)"
-
-    def best(code):
-        return best_process(sys.executable, "-c", code)
-
-    rows = []
-    for count in (32, 102400):
-        (_, before), (seconds, after) = (
-            best(prepare.format(count)),
-            best(prepare.format(count) + call),
-        )
-        rows.append(
-            [(count, 1024), duration(seconds), f"{count / 256:.0f} MB", f"{after - before:.0f} MB"]
-        )
-    header = ["shape", "whole process", "output", "peak memory beyond the input"]
-    print_table("First call in a new process", header, rows)
+    seconds, after = best_process(sys.executable, "-c", prepare + call)
+    decoding = float(subprocess.check_output([sys.executable, "-c", _DECODE]))
+    rows = [
+        [
+            "a whole process that makes one call",
+            f"{duration(seconds)}, and {after - before:.0f} MB",
+        ],
+        ["decoding: rows of 1 to 200, with a mask and gradients", duration(decoding)],
+    ]
+    print_table("With compilation", ["work", "cost"], rows)
 
 
 if __name__ == "__main__":
-    parts = {each.__name__: each for each in (taylor, loss, softmax, corners, startup)}
-    names = [each for each in sys.argv[1:] if each != "--other-shapes"]
-    for name in names or parts:
-        parts[name](OTHER_SHAPES if "--other-shapes" in sys.argv else SHAPES)
+    parts = {each.__name__: each for each in (taylor, anchored, loss, softmax, corners, startup)}
+    for name in sys.argv[1:] or parts:
+        parts[name]()

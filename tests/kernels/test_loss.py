@@ -1,6 +1,7 @@
 """The loss, against F.cross_entropy on the logs of the Taylor weights."""
 
 import math
+from functools import partial
 from itertools import product
 from unittest import mock
 
@@ -294,3 +295,20 @@ def test_probability_targets_give_the_type_that_torch_gives(types, autocast):
 def test_bad_input_is_named(target, options, message):
     with pytest.raises(tc.InputError, match=message):
         taylor_cross_entropy(torch.ones(2, 3), torch.tensor(target), **options)
+
+
+@pytest.mark.parametrize("probabilities", [False, True])
+def test_jax_takes_a_large_smoothed_loss_in_blocks(probabilities):
+    x, target = problem((37, 15_000, 2), probabilities)
+    options = {"order": 4, "label_smoothing": 0.1}
+    expected = with_gradient(taylor_cross_entropy, x, target, reduction="sum", **options)
+    loss = partial(on_jax.taylor_cross_entropy, axis=1, reduction="sum", **options)
+    arguments = x.float().numpy(), (target.float() if probabilities else target).numpy()
+    compiled = jax.jit(jax.value_and_grad(loss)).lower(*arguments).compile()
+    value, gradient = compiled(*arguments)
+    assert_allclose(value, expected[0].detach(), rtol=1e-5)
+    assert_allclose(gradient, 2 * expected[1], rtol=1e-3, atol=1e-4)
+    memory = compiled.memory_analysis()
+    assert (
+        memory.temp_size_in_bytes + memory.output_size_in_bytes < 4 * memory.argument_size_in_bytes
+    )

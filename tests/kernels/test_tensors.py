@@ -1,6 +1,7 @@
 """Hooks, modes, devices and unusual tensors."""
 
 import weakref
+from unittest import mock
 
 import pytest
 import torch
@@ -13,6 +14,7 @@ from torch.utils.checkpoint import checkpoint
 from torch.utils.flop_counter import FlopCounterMode
 
 import taylorcert as tc
+from taylorcert.kernels.portable import blocks
 from taylorcert.torch import TaylorSoftmax, routes, taylor_cross_entropy
 
 X = torch.randn(4, 9, generator=torch.Generator().manual_seed(0)) * 4
@@ -179,3 +181,20 @@ def test_dim_is_axis_and_none_is_refused():
     ):
         with pytest.raises(tc.InputError, match="dim"):
             bad()
+
+
+def test_a_subclass_keeps_its_type_and_goes_in_blocks():
+    class Logits(torch.Tensor):
+        pass
+
+    x = torch.randn(600, 1000)
+    with mock.patch.object(blocks, "fill", wraps=blocks.fill) as fill:
+        got = tc.taylor_softmax(x.as_subclass(Logits))
+    assert type(got) is Logits and fill.called
+    assert_close(got.as_subclass(torch.Tensor), tc.taylor_softmax(x))
+
+
+def test_a_module_that_was_saved_without_the_newer_options():
+    module = TaylorSoftmax(order=4)
+    del module.anchor, module.mask_below
+    assert_close(module(X), tc.taylor_softmax(X, 4))

@@ -61,7 +61,7 @@ def test_compiled_code_meets_nan_huge_logits_odd_strides_and_bad_labels(route, m
 
     expected = values_and_gradient(hard)
     if route == "portable":  # As on a GPU.
-        monkeypatch.setattr(routes, "_suits_operator", lambda tensor: False)
+        monkeypatch.setattr(routes, "_is_plain_on_cpu", lambda tensor: False)
     torch.compiler.reset()
     options = {"fullgraph": True, "backend": "aot_eager"}
     with torch.profiler.profile() as profile:
@@ -200,3 +200,16 @@ def test_jax_with_strict_promotion():
         x, keep = jnp.ones((2, 3), jnp.bfloat16), jnp.array([True, False, True])
         assert tc.taylor_softmax(x, where=keep).tolist() == [[0.5, 0, 0.5]] * 2
         assert jax.grad(lambda x: tc.log_taylor_softmax(x, anchor=True)[0, 0])(x).shape == (2, 3)
+
+
+def test_second_derivatives_through_a_graph_that_dynamo_captured():
+    def curvature(function):
+        x = X[2:].double().requires_grad_()
+        (gradient,) = torch.autograd.grad(function(x), x, create_graph=True)
+        return torch.autograd.grad((gradient * gradient).sum(), x)[0]
+
+    def function(x):
+        return taylor_cross_entropy(x, LABELS[2:], order=4) + tc.taylor_softmax(x)[:, 0].sum()
+
+    captured = torch.compile(function, backend="eager", fullgraph=True)
+    assert_close(curvature(captured), curvature(function), rtol=1e-9, atol=0)

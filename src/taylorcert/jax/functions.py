@@ -1,15 +1,15 @@
 """The softmaxes and `taylor_exp` on JAX arrays."""
 
 from functools import partial
-from typing import Any
 
 import jax
 import jax.numpy as jnp
 import numpy as np
 
+from taylorcert.jax.blocks import in_blocks
 from taylorcert.jax.rows import JaxRows, run
 from taylorcert.kernels.arguments import check_where, guarded_by_integer_where, unsupported
-from taylorcert.kernels.jobs import Array, Job
+from taylorcert.kernels.jobs import Array, Arrays, Job
 
 xp = jnp
 _FLOATS = (jnp.float32, jnp.float64, jnp.bfloat16, jnp.float16)
@@ -42,25 +42,20 @@ def is_readable(x: Array) -> bool:
     return not isinstance(x + 0, jax.core.Tracer) and jax.default_backend() == "cpu"
 
 
-@partial(jax.custom_jvp, nondiff_argnums=(0,))
-def _closed_form(job: Job, x: Array, where: Array) -> Array:
-    return run(job, _named(x, where))["out"] if x.size else x
+@partial(jax.jit, static_argnums=0)
+def compute(job: Job, x: Array, where: Array) -> Array:
+    arrays = {"x": x} if where is None else {"x": x, "where": where}
+    return in_blocks(_closed_form, job, arrays)["out"] if x.size else x
+
+
+_closed_form = jax.custom_jvp(run, nondiff_argnums=(0,))
 
 
 @_closed_form.defjvp
-def _(job: Job, primals: tuple[Array, Array], tangents: tuple[Array, Any]) -> tuple[Array, Array]:
+def _(job: Job, primals: tuple[Arrays], tangents: tuple[Arrays]) -> tuple[Arrays, Arrays]:
     def gradient(upstream: Array) -> Array:
-        return JaxRows.outputs_of(job.gradient(), _named(*primals) | {"upstream": upstream})["out"]
+        return JaxRows.outputs_of(job.gradient(), primals[0] | {"upstream": upstream})["out"]
 
-    value = _closed_form(job, *primals)
-    if not value.size:
-        return value, tangents[0]
+    outputs = _closed_form(job, *primals)
     # JAX wants the derivative forwards, and transposes it back for a gradient.
-    return value, jax.linear_transpose(gradient, value)(tangents[0])[0]
-
-
-compute = jax.jit(_closed_form, static_argnums=0)
-
-
-def _named(x: Array, where: Array) -> dict[str, Array]:
-    return {"x": x} if where is None else {"x": x, "where": where}
+    return outputs, {"out": jax.linear_transpose(gradient, outputs["out"])(tangents[0]["x"])[0]}

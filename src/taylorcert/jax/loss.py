@@ -7,6 +7,7 @@ import jax.numpy as jnp
 from jax.custom_derivatives import SymbolicZero
 
 from taylorcert.errors import InputError
+from taylorcert.jax.blocks import in_blocks
 from taylorcert.jax.functions import as_floats, is_readable
 from taylorcert.jax.rows import JaxRows
 from taylorcert.kernels.arguments import (
@@ -82,37 +83,32 @@ def taylor_cross_entropy(
 @partial(jax.jit, static_argnums=(0, 1))
 def _loss(job: Job, reduction: str, x: Array, others: Arrays) -> Array:
     promoted = [x, *others.values()] if "targets" in others else [x]
-    return reduced(*_by_row(job, x, others), reduction)[0].astype(jnp.result_type(*promoted))
+    outputs = in_blocks(_by_row, job, {"x": x} | others)
+    loss, _ = reduced(outputs["losses"], outputs["shares"], reduction)
+    return loss.astype(jnp.result_type(*promoted))
 
 
-def _natively(job: Job, x: Array, others: Arrays) -> tuple[Array, Array]:
-    outputs = JaxRows.outputs_of(job, {"x": x} | others)
-    return outputs["losses"], outputs["shares"]
-
-
-_by_row = jax.custom_jvp(_natively, nondiff_argnums=(0,))
+@partial(jax.custom_jvp, nondiff_argnums=(0,))
+def _by_row(job: Job, arrays: Arrays) -> Arrays:
+    return JaxRows.outputs_of(job, arrays)
 
 
 @partial(_by_row.defjvp, symbolic_zeros=True)
-def _(
-    job: Job, primals: tuple[Array, Arrays], tangents: tuple[Array, Arrays]
-) -> tuple[Array, Array]:
+def _(job: Job, primals: tuple[Arrays], tangents: tuple[Arrays]) -> tuple[Arrays, Arrays]:
     """The closed form in the logits. Targets and weights, which rarely change, are left to JAX."""
-    (x, others), (x_tangent, other_tangents) = primals, tangents
-    changing = {name: t for name, t in other_tangents.items() if not isinstance(t, SymbolicZero)}
-    values = _by_row(job, x, others)
-    change, share_change = map(jnp.zeros_like, values)
-    if changing:
-        start = {name: others[name] for name in changing}
-        _, (change, share_change) = jax.jvp(
-            lambda some: _natively(job, x, others | some), (start,), (changing,)
+    (arrays,), outputs = primals, _by_row(job, *primals)
+    moving = {name: t for name, t in tangents[0].items() if not isinstance(t, SymbolicZero)}
+    in_logits = moving.pop("x", None)
+    changes = {name: jnp.zeros_like(each) for name, each in outputs.items()}
+    if moving:
+        start = {name: arrays[name] for name in moving}
+        _, changes = jax.jvp(
+            lambda some: JaxRows.outputs_of(job, arrays | some), (start,), (moving,)
         )
-    if not isinstance(x_tangent, SymbolicZero):
 
-        def gradient(upstream: Array) -> Array:
-            return JaxRows.outputs_of(job.gradient(), {"x": x, **others, "row_upstream": upstream})[
-                "out"
-            ]
+    def gradient(upstream: Array) -> Array:
+        return JaxRows.outputs_of(job.gradient(), arrays | {"row_upstream": upstream})["out"]
 
-        change += jax.linear_transpose(gradient, values[0])(x_tangent)[0]
-    return values, (change, share_change)
+    if in_logits is not None:
+        changes["losses"] += jax.linear_transpose(gradient, outputs["losses"])(in_logits)[0]
+    return outputs, changes

@@ -22,7 +22,7 @@ from taylorcert.rounding_errors.ranges import LONGEST_ROW
 from taylorcert.rounding_errors.relative import prove_weight_error
 
 LIBRARY_LOG_ULPS = 2  # Assumed of the log in NumPy, torch and JAX.
-LONGEST_WITHOUT_FLOAT64 = 4096  # The rows that the bound covers on Apple's GPUs, and in ONNX.
+LONGEST_WITHOUT_FLOAT64 = 4096  # The rows that the bound covers on Apple's GPUs.
 EXP_ULPS, LOG_ULPS, SHORT_ERROR = 4, 5, 2.0**-30  # What is claimed of our own exp and log.
 
 _NAME = "float-error"
@@ -53,7 +53,8 @@ def float_error() -> Claim:
             return Claim(_NAME, _STATEMENT, Verdict.UNDECIDED, str(failure))
     detail = (
         f"with or without FMA; our own exp and log are within {EXP_ULPS} and {LOG_ULPS} ulp of "
-        f"float64, and a library's log is assumed to be within {LIBRARY_LOG_ULPS} ulp"
+        f"float64, and a library's log is assumed to be within {LIBRARY_LOG_ULPS} ulp; on "
+        f"Apple's GPUs the bound covers rows of up to {LONGEST_WITHOUT_FLOAT64:,} entries"
     )
     return Claim(_NAME, _STATEMENT, Verdict.PROVED, detail)
 

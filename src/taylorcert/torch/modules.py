@@ -27,6 +27,7 @@ torch.fx.wrap("taylor_cross_entropy")
 
 class _Module(nn.Module):
     _OPTIONS: tuple[str, ...]
+    anchor, mask_below = False, MASK_BELOW  # For a model that was saved whole without them.
 
     def _options(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self._OPTIONS}

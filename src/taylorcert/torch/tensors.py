@@ -61,8 +61,8 @@ def restored(name: str, tensor: Tensor) -> Tensor:
 
 
 def has_memory(x: Tensor) -> bool:
-    """Whether x is a plain tensor with its values in memory. Batched and lazy ones are not."""
-    if type(x) not in _PLAIN or x.is_neg():
+    """Whether x has its values in memory. Batched, lazy, fake and distributed tensors do not."""
+    if type(x).__torch_dispatch__ is not Tensor.__torch_dispatch__ or x.is_neg():
         return False
     try:
         storage = x.untyped_storage()
@@ -96,7 +96,7 @@ class TorchRows(ArrayRows):
 
     @staticmethod
     def working_bits(x: Tensor) -> int:
-        """float64 on the CPU. Devices are slow at it, and some ONNX runtimes lack it."""
+        """float64 on the CPU. Devices are slow at it, and an ONNX graph may run on one."""
         return 64 if x.dtype == torch.float64 or (x.is_cpu and not _is_for_onnx()) else 32
 
     def cast(self, array: Tensor, dtype: Any) -> Tensor:
@@ -112,7 +112,7 @@ class TorchRows(ArrayRows):
         return x.detach()
 
     def accurate_sum(self, terms: Array, errors: Array = None) -> Array:
-        if self.bits == 64 or terms.is_mps or _is_for_onnx() or errors is not None:
+        if self.bits == 64 or terms.is_mps or errors is not None:
             return super().accurate_sum(terms, errors)
         return terms.sum(self.axis, keepdim=True, dtype=torch.float64).float()
 
