@@ -72,6 +72,11 @@ def test_a_fit_on_a_wide_interval_is_not_ambiguous_however_poor_it_is(on):
             assert audit.polynomial(entries, on, approximates="exp").relative_error
 
 
+@pytest.mark.parametrize(("poly", "on"), [("1e400, 1", (0, 1)), ("1, 1, 0.5", (-699, 699))])
+def test_an_error_past_the_floats_makes_no_rival(poly, on):
+    assert audit.polynomial(poly, on, approximates="exp").relative_error.lower > 10**308
+
+
 def test_what_states_its_own_form_is_never_ambiguous():
     for poly in ("32768 + 32768*x + 16384*x^2", fmpq_poly([32768, 32768, 16384])):
         assert audit.polynomial(poly, (0, 0.1), approximates="exp").relative_error.lower > 3e4

@@ -298,3 +298,8 @@ def test_a_report_can_be_pickled_and_holds_its_extrema_as_numbers():
     report = pickle.loads(pickle.dumps(audit.polynomial("x^3 - 2*x", (0, 2))))
     assert report.minimum.x == Decimal("0.816496581")
     assert report.minimum.where == "at x ≈ 0.816496581"
+
+
+@pytest.mark.parametrize(("limit", "holds"), [("36%", True), ("35.9 %", False)])
+def test_a_maximum_error_in_per_cent(limit, holds):
+    assert audit.polynomial("1, 1, 1/2", (-1, 0), approximates="exp", max_error=limit).ok == holds

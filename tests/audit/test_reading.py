@@ -167,6 +167,9 @@ def test_horner_form_of_the_highest_degree():
         ("1,000.5, 2", "thousands"),
         ("y >= 1 + x", "statements"),
         ("[1 1 0.5] % Taylor", "'Taylor'"),
+        ("1.0, (0.69), 0.22", "negative number"),
+        ("1.0\n0.69-\n0.22", "the - in"),
+        ("1.0\n1,234.5\n0.22", "thousands"),
         ("1 x x^2/2", "operator is missing"),
         ("1\n2*x\nx^2", "operator"),
         # Code.

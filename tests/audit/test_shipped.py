@@ -86,3 +86,9 @@ def test_fma_is_not_rounded_twice():
     # x² is a tie in float32, which the addend breaks, though float64 cannot hold it.
     result = evaluate(tree, np.float32([1 + 2**-12]))
     assert result[0] == 1 + 2**-11 + 2**-23
+
+
+def test_a_constant_that_overflows_only_as_written_names_the_way_out():
+    with pytest.raises(InputError, match=r"362880 overflows float16.*--scheme horner"):
+        audit.polynomial("1 + x^9/9!", (0, 1), dtype="float16")
+    assert audit.polynomial("1 + x^9/9!", (0, 1), dtype="float16", scheme="horner")

@@ -1,7 +1,6 @@
 """Reading a tolerance, a number of classes and a range of logits, within their limits."""
 
 import re
-from collections.abc import Mapping, Set
 from typing import Any
 
 from flint import fmpq
@@ -9,8 +8,8 @@ from flint import fmpq
 from taylorcert.balls.intervals import Interval
 from taylorcert.balls.reals import Rational, compare
 from taylorcert.errors import InputError, quoted
-from taylorcert.parsing.constants import read_constant
-from taylorcert.parsing.interval import read_interval
+from taylorcert.parsing.constants import read_constant, read_limit
+from taylorcert.parsing.interval import read_pair
 
 MIN_TOLERANCE = fmpq(1, 2**1022)  # The least normal float64, since JSON readers round to that.
 MAX_CLASSES = 10**100
@@ -20,9 +19,7 @@ _THOUSANDS = re.compile(r"\s*[1-9]\d{0,2}([,.'\s])\d{3}(?:\1\d{3})*\s*")
 
 
 def read_tolerance(value: Any) -> fmpq:
-    percent = isinstance(value, str) and value.rstrip().endswith("%")
-    tolerance = _number(value.rstrip()[:-1] if percent else value, "the tolerance")
-    tolerance /= 100 if percent else 1
+    tolerance = read_limit(value, "the tolerance")
     if not 0 < tolerance < 1:
         raise InputError("the tolerance must be above 0 and below 1, as 1e-3 or 0.1% is")
     if tolerance < MIN_TOLERANCE:
@@ -35,21 +32,17 @@ def read_classes(value: Any) -> int:
         if grouped[1] == ".":
             raise InputError(f"{quoted(value)} classes is ambiguous: write it without the point")
         value = value.replace(grouped[1], "")
-    classes = _number(value, "the number of classes")
+    try:
+        classes = read_constant(value)
+    except InputError as error:
+        raise InputError(f"in the number of classes: {error}") from None
     if classes.q != 1 or not 1 <= classes <= MAX_CLASSES:
         raise InputError("the number of classes must be a whole number from 1 to 10^100")
     return int(classes.p)
 
 
 def read_logits(on: Any) -> Interval:
-    not_a_pair = InputError("on must be a pair: the least logit and the greatest")
-    if isinstance(on, str | bytes | Set | Mapping):
-        raise not_a_pair
-    try:
-        low, high = on
-    except (TypeError, ValueError):
-        raise not_a_pair from None
-    logits = read_interval(low, high)
+    logits = read_pair(on)
     for end in (logits.low, logits.high):
         if (
             end.infinite
@@ -61,10 +54,3 @@ def read_logits(on: Any) -> Interval:
                 "for any logits, use the anchored form and give the number of classes"
             )
     return logits
-
-
-def _number(value: Any, what: str) -> fmpq:
-    try:
-        return read_constant(value)
-    except InputError as error:
-        raise InputError(f"in {what}: {error}") from None

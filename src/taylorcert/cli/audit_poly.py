@@ -18,7 +18,9 @@ from taylorcert.exact.floats import FORMATS
     type=click.Choice(["exp", "exp2"], False),
     help="Bound the error against e^x or 2^x.",
 )
-@click.option("--max-error", metavar="E", help="Claim a relative error of at most E.")
+@click.option(
+    "--max-error", metavar="E", help="Claim a relative error of at most E, as in 1e-4 or 2%."
+)
 @click.option(
     "--reduced", is_flag=True, help="Claim that 2^k*p(r) does not step down between pieces."
 )

@@ -35,12 +35,22 @@ def read_constant(value: Any) -> fmpq:
     return fmpq(*ratio)
 
 
-def read_max_error(max_error: Any) -> fmpq:
-    """A limit is a decimal that someone chose, so the float 0.1 means the same as the text."""
+def read_limit(value: Any, what: str) -> fmpq:
+    """A limit is a decimal that someone chose, so the float 0.1 means the same as the text.
+
+    >>> read_limit(0.1, "the limit"), read_limit("3.9 %", "the limit")
+    (1/10, 39/1000)
+    """
+    given = str(value).strip() if isinstance(value, float | str) else value
+    is_percent = isinstance(given, str) and given.endswith("%")
     try:
-        limit = read_constant(str(max_error) if isinstance(max_error, float) else max_error)
+        return read_constant(given[:-1]) / 100 if is_percent else read_constant(given)
     except InputError as error:
-        raise InputError(f"in the maximum error: {error}") from None
+        raise InputError(f"in {what}: {error}") from None
+
+
+def read_max_error(max_error: Any) -> fmpq:
+    limit = read_limit(max_error, "the maximum error")
     if limit < 0:
         raise InputError(f"the maximum error {quoted(limit)} is negative")
     return limit

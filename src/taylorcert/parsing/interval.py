@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 from contextlib import suppress
 from decimal import Decimal
 from itertools import islice
@@ -49,7 +49,7 @@ def read_interval(a: Any, b: Any) -> Interval:
 
 def read_pair(on: Any) -> Interval:
     """The interval of an argument such as on=(0, 1)."""
-    if not isinstance(on, str | bytes | set | dict) and isinstance(on, Iterable):
+    if not isinstance(on, str | bytes | Set | Mapping) and isinstance(on, Iterable):
         with suppress(TypeError):  # An array of no dimensions only claims to be iterable.
             if len(ends := list(islice(on, 3))) == 2:
                 return read_interval(*ends)

@@ -9,6 +9,8 @@ from taylorcert.parsing.tokens import Token, source_of
 
 _SEPARATOR_NAMES = {",": "commas", ";": "semicolons", " ": "spaces"}
 _FORTRAN_REPEAT = re.compile(r"\d+\*[01](?:\.0*)?")  # As a product it would be pointless.
+_THOUSANDS = re.compile(r"(?m)^[ \t]*[+-]?\d{1,3}(?:,\d{3})+(?:\.\d*)?$")  # Alone on a line.
+_BRACKETED = re.compile(r"\([\d.]+\)")
 _ADD_COMMAS = "Put a comma after every coefficient"
 
 
@@ -82,6 +84,8 @@ def _check_separators(tokens: list[Token], separators: set[str]) -> None:
             "the list is ambiguous, as some commas may be decimal commas: "
             "write decimal points, or a space after every comma"
         )
+    if "\n" in separators and (grouped := _THOUSANDS.search(source_of(tokens))):
+        raise InputError(f"{quoted(grouped[0])} is ambiguous: write no thousands separators")
 
 
 def _check_labels(entries: list[list[Token]], lines_run_on: bool) -> None:
@@ -90,6 +94,12 @@ def _check_labels(entries: list[list[Token]], lines_run_on: bool) -> None:
         raise InputError(
             "the list is ambiguous, as only some entries are in brackets: "
             "they may be positions, as in [1]. Give the coefficients alone"
+        )
+    bracketed = [text for entry in entries if _BRACKETED.fullmatch(text := source_of(entry))]
+    if bracketed and any(entry[0].text != "(" for entry in entries):
+        raise InputError(
+            f"{quoted(bracketed[0])} is ambiguous: it may be a position, or a spreadsheet's "
+            "negative number. Write it without brackets"
         )
     starts = [i for i, entry in enumerate(entries) if i == 0 or "\n" in entry[0].space]
     if len(starts) < 2 or any(b - a < 2 for a, b in pairwise([*starts, len(entries)])):
@@ -153,10 +163,11 @@ def _check_entry(entry: list[Token], is_punctuated: bool, is_alone: bool) -> Non
                 is_tight and after.text.isdigit() and ("." in before.text or before.text == "10")
             )
             run_together = is_tight and not (levels[i] or is_punctuated or is_alone)
-            if in_inner_list or lost_e or run_together:
+            trails = not token.space and after.space and not (levels[i] or is_punctuated)
+            if in_inner_list or lost_e or run_together or trails:
                 raise InputError(
-                    f"the {token.text} in {shown} is ambiguous: it may start a coefficient or an "
-                    f"exponent. {_ADD_COMMAS}, and spaces around a sum's signs"
+                    f"the {token.text} in {shown} is ambiguous: it may belong to a coefficient or "
+                    f"an exponent. {_ADD_COMMAS}, and spaces around a sum's signs"
                 )
         elif token.text in BRACKETS or (token.text == "!" and token.space):
             raise InputError(f"{shown} is ambiguous: write *, or a comma, or leave a remark out")

@@ -91,7 +91,7 @@ def check_reading(
             return None
         rivals = comparison.rivals(numbers, _usual_readings(len(entries), interval))
         error, best = min(rivals, key=lambda each: each[0], default=(math.inf, chosen))
-        if own >= HINTED_FROM * error:
+        if math.isfinite(error) and own >= HINTED_FROM * error:
             finding = f"read {best}, its {comparison.measure} is about {error:.2g}, not {own:.2g}"
             if own < REFUSED_FROM * error:
                 return f"the list fits {target.formula} better in another reading: {finding}"

@@ -48,7 +48,14 @@ def ship(p: fmpq_poly, tree: Node | None, fmt: FloatFormat, scheme: str | None) 
         return Shipped(fmpq_poly([_rounded(c, fmt) for c in p.coeffs()]), scheme, None)
     if tree is None:
         raise InputError("only an expression in text can be evaluated as written")
+    try:
+        rounded = _with_rounded_constants(tree, fmt)
+        return Shipped(expand(rounded), scheme, rounded)
+    except InputError as error:
+        raise InputError(f"as written, {error}; --scheme horner multiplies out first") from None
 
+
+def _with_rounded_constants(tree: Node, fmt: FloatFormat) -> Node:
     def visit(node: Node, args: list[Node]) -> Node:
         if not node.variables:
             return node
@@ -59,8 +66,7 @@ def ship(p: fmpq_poly, tree: Node | None, fmt: FloatFormat, scheme: str | None) 
             raise InputError(f"the divisor {quoted(text_of(node.args[1]))} is 0 in {fmt.name}")
         return Node(node.op, tuple(args))
 
-    rounded = tree.fold(visit)
-    return Shipped(expand(rounded), scheme, rounded)
+    return tree.fold(visit)
 
 
 def _rounded(value: fmpq, fmt: FloatFormat) -> fmpq:
