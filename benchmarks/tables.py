@@ -94,12 +94,13 @@ def commands():
     with tempfile.TemporaryDirectory() as folder:
         lines = [
             "table",
-            "table --orders 2..2000 --format json",
             "table --orders 2..20000 --format json",
             "table --orders 2..200000 --format json",
             "verify",
             "verify --orders 2..400",
             "check proofs/minima.json",
+            "table --orders 2..2000 -o DIR/2..2000.json",
+            "check DIR/2..2000.json",
             "report -o DIR",
             "cite",
         ]

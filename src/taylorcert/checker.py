@@ -1,7 +1,8 @@
 """Re-check a taylorcert JSON table with integers alone: `python checker.py TABLE.json`.
 
 This file needs only the standard library and shares no code with the program that wrote the table.
-Exit status: 0 if every row is proved, 1 if one is not, 2 if the file is not a table.
+Exit status: 0 if every row is proved, 1 if one is not, 2 if the file is not a table or the
+result cannot be printed, and 141 if the reader of a pipe has left.
 
 Each row gives bounds a <= b. If f_n'(a) <= 0 <= f_n'(b), they hold the one critical point x* of
 f_n, which is its minimiser (theorem unique-minimum). There f_n = x*^n/n! (theorem critical-point),
@@ -10,6 +11,7 @@ so b^n/n! <= f_n(x*) <= a^n/n!. A shown value is right if all of its interval ro
 
 import json
 import math
+import os
 import re
 import sys
 from contextlib import nullcontext, suppress
@@ -46,17 +48,48 @@ def require(condition: object, complaint: str, error: type[ValueError] = Rejecte
         raise error(complaint)
 
 
-def derivative_sign(n: int, x: Fraction) -> int:
-    """The exact sign of f_n'(x) = 1 + x/1 (1 + x/2 (... (1 + x/(n-1)))), for x < 0."""
-    p, q = x.as_integer_ratio()
-    scale = q << (n + 64)  # Any scale is sound; this one nearly always decides.
-    while True:
-        low = high = scale  # Integers around scale times the nest: one rounds down, the other up.
-        for k in range(n - 1, 0, -1):
-            low, high = scale + high * p // (q * k), scale - low * -p // (q * k)
-        if low > 0 or high < 0 or low == high:
-            return (low > 0) - (high < 0)
-        scale *= scale
+def even_and_odd(n: int, t: Fraction, bits: int) -> list[int]:
+    """2^bits times the sums of t^k/k! over even and over odd k < n, for t >= 1 and even n >= 4.
+
+    Nothing is subtracted, and each rounding takes less than 1 from a number of at least 2^bits.
+    No term meets more than 3n roundings, so a sum is too small by at most 3n/2^bits of itself.
+    """
+    p, q = t.as_integer_ratio()
+    width, powers, sums = 2 * math.isqrt(n), [1 << bits], []
+    for _ in range(width):
+        powers.append(powers[-1] * p // q)
+    for last in (n - 2, n - 1):
+        total = 0  # Horner's rule, with t^width taken out of each block to save long products.
+        for k in range(last, -1, -2):
+            total = powers[k % width] + total // ((k + 1) * (k + 2))
+            if k % width < 2 <= k:
+                total = total * powers[width] >> bits
+        sums.append(total)
+    return sums
+
+
+def derivative_sign(n: int, x: Fraction, bits: int) -> int:
+    """The exact sign of f_n'(x), for x < 0. Any `bits` is sound: they double until it is known."""
+    if n == 2 or x > -1:  # Then each pair x^k/k! (1 + x/(k+1)) has the sign of 1 + x.
+        return (x > -1) - (x < -1)
+    while True:  # This ends, because f_n' has no rational zero for n > 2 (Schur).
+        even, odd = even_and_odd(n, -x, bits)
+        if abs(even - odd) << bits > 6 * n * max(even, odd):
+            return 1 if even > odd else -1
+        bits *= 2
+
+
+def power_bounds(low: Fraction, high: Fraction, n: int, bits: int) -> Interval:
+    """An interval that holds low^n and high^n, for 0 < low <= high."""
+    ends = []
+    for signed in (low, -high):  # Rounding down shrinks a positive number, and grows a negative.
+        end = base = (signed.numerator << bits) // signed.denominator
+        for digit in f"{n:b}"[1:]:
+            end = end * abs(end) >> bits
+            if digit == "1":
+                end = end * abs(base) >> bits
+        ends.append(Fraction(abs(end), 1 << bits))
+    return ends[0], ends[1]
 
 
 def decimal_value(text: Any, name: str) -> tuple[Fraction, int, Fraction]:
@@ -106,11 +139,12 @@ def check_row(row: dict[str, Any], digits: int, dtype: str | None) -> None:
 
     bounds = row["x_star_bounds"]
     require(isinstance(bounds, list) and len(bounds) == 2, "x_star_bounds is not a pair")
-    a, b = (decimal_value(end, "a bound")[0] for end in bounds)
+    (a, a_digits, _), (b, b_digits, _) = (decimal_value(end, "a bound") for end in bounds)
     require(-n <= a <= b <= Fraction(-1, 2), "x_star_bounds is not an interval within [-n, -1/2]")
 
     # Magnitudes from here on. The minimum is kept times n!, which saves a long division.
-    powers, factorial = (b**n, a**n), math.factorial(n)
+    bits = 4 * max(a_digits, b_digits) + 64
+    powers, factorial = power_bounds(-b, -a, n, bits), math.factorial(n)
     for name in ("x_star", "f_min", *hex_fields):
         sign, (low, high), scale = (-1, (-b, -a), 1) if name[0] == "x" else (1, powers, factorial)
         if dtype and name in hex_fields:
@@ -120,7 +154,8 @@ def check_row(row: dict[str, Any], digits: int, dtype: str | None) -> None:
         # A tie is never accepted, and none is true: only n = 2 has rational values, -1 and 1/2.
         above = floor <= low if name == "x_star_up_hex" else floor * scale < low
         require(above and high < ceiling * scale, f"{name} is not what x_star_bounds rounds to")
-    brackets = derivative_sign(n, a) <= 0 <= derivative_sign(n, b)
+    bits += 3 * int(-a)  # The terms cancel from e^-a down to e^a.
+    brackets = derivative_sign(n, a, bits) <= 0 <= derivative_sign(n, b, bits)
     require(brackets, "f_n' does not change sign across x_star_bounds")
 
 
@@ -147,6 +182,7 @@ def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def read_table(path: str) -> dict[str, Any]:
     """A table whose outline is sound. Its rows are not checked yet."""
     try:
+        require(path != "-" or sys.stdin, "standard input is closed", Unreadable)
         with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
             raw = file.read(MAX_BYTES + 1)
         small = len(raw) <= MAX_BYTES and sum(map(raw.count, b",[{")) <= MAX_JSON_VALUES
@@ -176,6 +212,13 @@ def read_table(path: str) -> dict[str, Any]:
     return table
 
 
+def count_rows(done: int, total: int) -> None:
+    """Progress on a terminal. The last call blanks the line."""
+    if sys.stderr and sys.stderr.isatty():
+        line = f"Checking: {done} of {total} rows"
+        print(line if done < total else " " * len(line), end="\r", file=sys.stderr, flush=True)
+
+
 def check_file(path: str, progress_bar: Any = None) -> bool:
     """Print what was checked and what was found. True if there are rows and all are proved."""
     table = read_table(path)
@@ -190,7 +233,7 @@ def check_file(path: str, progress_bar: Any = None) -> bool:
             pending.append((label, row))
         else:
             print(f"not checked  {label}: too large for exact arithmetic", flush=True)
-    with progress_bar or nullcontext(lambda done, total: None) as progress:
+    with progress_bar or nullcontext(count_rows) as progress:
         for done, (label, row) in enumerate(pending, 1):
             try:
                 require(row["n"] not in seen, "an earlier row proves this order")
@@ -201,7 +244,7 @@ def check_file(path: str, progress_bar: Any = None) -> bool:
             progress(done, len(pending))
     proved = len(seen) == len(rows) > 0
     summary = f"{len(seen)} of {len(rows)} rows proved" if rows else "the table has no rows"
-    print(*rejected, f"{'OK' if proved else 'FAILED'}: {summary}", sep="\n")
+    print(*rejected, f"{'OK' if proved else 'FAILED'}: {summary}", sep="\n", flush=True)
     return proved
 
 
@@ -209,11 +252,15 @@ def main(arguments: list[str]) -> int:
     try:
         usable = len(arguments) == 1 and arguments[0] not in ("-h", "--help")
         require(usable, "usage: python checker.py TABLE.json", Unreadable)
+        require(sys.stdout, "standard output is closed", Unreadable)
         return 0 if check_file(arguments[0]) else 1
-    except Unreadable as error:
-        print(f"error: {error}", file=sys.stderr)
+    except BrokenPipeError:
+        return 141
+    except (Unreadable, OSError) as error:
+        with suppress(OSError):
+            os.write(2, f"error: {error}\n".encode())
         return 2
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    os._exit(main(sys.argv[1:]))  # sys.exit would retry a failed write, and change the status.

@@ -189,13 +189,65 @@ def test_a_bound_on_a_tie_decides_nothing(check, assert_rejected):
     assert_rejected(table, "x_star is not", x_star_bounds=["-1.6", "-1.5"])
 
 
-@given(st.integers(1, 20), st.integers(1, 120), st.integers(-1, 1))
-def test_the_sign_is_exact_however_close_to_the_root(half, digits, side):
+@given(st.integers(1, 40), st.integers(1, 120), st.integers(-1, 1), st.integers(1, 400))
+def test_the_sign_is_exact_however_close_to_the_root(half, digits, side, bits):
     n = 2 * half
     x = Fraction(tc.minimum(n, 200).x_star).limit_denominator(10**digits)
     x += Fraction(side, 7**digits)
     value = sum(x**k / math.factorial(k) for k in range(n))
-    assert checker.derivative_sign(n, x) == (value > 0) - (value < 0)
+    assert checker.derivative_sign(n, x, bits) == (value > 0) - (value < 0)
+
+
+@pytest.mark.parametrize("n", [*range(4, 42, 2), 64, 66, 100, 250])
+def test_the_sums_are_within_their_stated_error(n):
+    for t in (Fraction(1), Fraction(1001, 1000), Fraction(2 * n + 5, 7), Fraction(n)):
+        terms = [t**k / math.factorial(k) for k in range(n)]
+        sums = sum(terms[::2]), sum(terms[1::2])
+        for bits in (1, 11, 70):
+            for total, exact in zip(checker.even_and_odd(n, t, bits), sums, strict=True):
+                assert exact * (2**bits - 3 * n) <= total <= exact * 2**bits
+
+
+@given(st.fractions(Fraction(1, 2), 30), st.integers(2, 300), st.integers(1, 80))
+def test_powers_are_rounded_outward(t, n, bits):
+    low, high = checker.power_bounds(t, t, n, bits)
+    assert low <= t**n <= high
+
+
+@pytest.mark.parametrize("n", [4, 6, 16, 18, 62, 64, 500, 2000, 20000])
+@pytest.mark.parametrize("places", [30, 100])
+def test_bounds_that_miss_by_their_last_digit_are_rejected(check, assert_rejected, n, places):
+    table, x = written(n, 20), tc.minimum(n, 150).x_star
+    with localcontext(prec=places) as context:
+        below, above = (context.next_minus(x), context.next_plus(x))
+        for bounds in ([below.next_minus(), below], [above, above.next_plus()], [above, above]):
+            assert_rejected(table, "f_n' does not change", x_star_bounds=list(map(str, bounds)))
+    table["rows"][0]["x_star_bounds"] = [str(below), str(above)]
+    assert check(table).status == 0
+
+
+@pytest.mark.parametrize("n", [4, 100, 2000])
+@pytest.mark.parametrize("side", [0, 1])
+def test_a_bound_whose_power_just_leaves_the_cell_is_rejected(check, assert_rejected, n, side):
+    table = written(n, 10)
+    row = table["rows"][0]
+    edge = checker.decimal_cell(row["f_min"], "f_min", 1, 10)[1 - side] * math.factorial(n)
+    with localcontext(prec=90):
+        x = -((Decimal(edge.numerator) / edge.denominator) ** (Decimal(1) / n))
+    with localcontext(prec=60):
+        outside, inside = (x.next_minus(), x.next_plus())[:: 1 - 2 * side]
+    row["x_star_bounds"][side] = str(inside)
+    assert check(table).status == 0
+    row["x_star_bounds"][side] = str(outside)
+    assert_rejected(table, "f_min is not")
+
+
+@pytest.mark.parametrize(
+    ("n", "x"), [(2, "-0.75"), (2, "-1.25"), (4, "-0.75"), (4, "-1"), (4, "-4"), (600, "-600")]
+)
+def test_a_consistent_forgery_far_from_the_root_is_rejected(assert_rejected, n, x):
+    shown = {"x_star": f"{Decimal(x):.4e}", "f_min": f"{Decimal(x) ** n / math.factorial(n):.4e}"}
+    assert_rejected(written(n, 5), "f_n' does not change", x_star_bounds=[x, x], **shown)
 
 
 @pytest.mark.parametrize(
