@@ -3,12 +3,16 @@
 import errno
 import os
 import shutil
+import signal
 import stat
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from taylorcert.errors import InputError
+
+_ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
 def replace_file(path: Path, content: bytes) -> None:
@@ -42,6 +46,37 @@ def check_writable(path: Path) -> None:
 
 
 @contextmanager
+def cleaning_up(remove: Callable[[], object]) -> Iterator[None]:
+    """Call `remove` when the block ends, also if SIGTERM or SIGHUP ends the whole process.
+
+    Those skip every `finally`. A signal that the program ignores or handles is left to it, and
+    Python lets only the main thread set a handler.
+    """
+    owner = os.getpid()
+
+    def end(number: int, frame: object) -> None:
+        try:
+            if os.getpid() == owner:  # A forked child inherits the handler, but not the files.
+                remove()
+        finally:
+            signal.signal(number, signal.SIG_DFL)
+            signal.raise_signal(number)
+
+    is_main = threading.current_thread() is threading.main_thread()
+    caught = [n for n in _ENDING_SIGNALS if is_main and signal.getsignal(n) == signal.SIG_DFL]
+    try:
+        for number in caught:
+            signal.signal(number, end)
+        yield
+    finally:
+        try:
+            remove()
+        finally:
+            for number in caught:
+                signal.signal(number, signal.SIG_DFL)
+
+
+@contextmanager
 def _refusing(path: Path) -> Iterator[None]:
     try:
         yield
@@ -53,7 +88,7 @@ def _refusing(path: Path) -> Iterator[None]:
 
 def _write_then_rename(path: Path, content: bytes) -> None:
     draft = path.with_name(f".taylorcert-{os.urandom(6).hex()}.tmp")
-    try:
+    with cleaning_up(lambda: draft.unlink(missing_ok=True)):
         with draft.open("xb") as file:
             file.write(content)
             file.flush()
@@ -61,5 +96,3 @@ def _write_then_rename(path: Path, content: bytes) -> None:
         if path.exists():
             shutil.copymode(path, draft)
         draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

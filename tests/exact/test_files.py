@@ -1,6 +1,10 @@
 import errno
 import os
+import signal
 import stat
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -38,6 +42,34 @@ def test_a_failure_leaves_the_old_file_and_nothing_else(old, monkeypatch, failur
         replace_file(old, b"new")
     assert old.read_bytes() == b"old"
     assert list(old.parent.iterdir()) == [old]
+
+
+def signalled_while_writing(path, number, handler):
+    code = f"""
+import os, pathlib, signal
+from taylorcert.files import replace_file
+signal.signal({number:d}, {handler})
+os.fsync = lambda descriptor: os.kill(os.getpid(), {number:d})
+replace_file(pathlib.Path({str(path)!r}), b"new")
+"""
+    status = subprocess.run([sys.executable, "-c", code]).returncode
+    return status, [each.read_bytes() for each in path.parent.iterdir()]
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_leaves_no_draft_and_does_what_it_would_have_done(old, number):
+    assert signalled_while_writing(old, number, "signal.SIG_DFL") == (-number, [b"old"])
+    assert signalled_while_writing(old, number, "lambda *_: exit(7)") == (7, [b"old"])
+    assert signalled_while_writing(old, number, "signal.SIG_IGN") == (0, [b"new"])  # nohup
+
+
+def test_a_write_leaves_no_handler_and_works_in_a_thread(old):
+    before = signal.getsignal(signal.SIGTERM)
+    replace_file(old, b"new")
+    assert signal.getsignal(signal.SIGTERM) == before
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(replace_file, old, b"newer").result()
+    assert old.read_bytes() == b"newer"
 
 
 def test_a_pipe_is_written_to_and_not_replaced(tmp_path):

@@ -1,6 +1,5 @@
-"""The `taylorcert` command, and the one place where errors become exit statuses."""
+"""The `taylorcert` command: it finds a subcommand, and turns bad input into exit status 2."""
 
-import os
 import sys
 from importlib import import_module
 from typing import NoReturn
@@ -8,12 +7,11 @@ from typing import NoReturn
 import click
 
 from taylorcert.errors import InputError
+from taylorcert.streams import BAD_INPUT, exit_with, refuse
 from taylorcert.version import __version__
 
 # Each names a module here that defines `command`. Those import their mathematics when they run.
 COMMANDS = ("verify", "prove", "table", "check", "report", "cite", "order", "audit", "fit", "code")
-
-BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
 
 class _LazyGroup(click.Group):
@@ -37,37 +35,19 @@ def run(arguments: list[str]) -> int:
     """Run one command line and return its exit status."""
     # Not cli.main: it exits with 1 on Ctrl-C and on a closed pipe, and 1 means "refuted" here.
     try:
-        try:
-            with cli.make_context("taylorcert", list(arguments)) as context:
-                cli.invoke(context)
-        finally:
-            sys.stdout.flush()
+        with cli.make_context("taylorcert", list(arguments)) as context:
+            cli.invoke(context)
     except click.exceptions.Exit as stop:
         return stop.exit_code
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         return BAD_INPUT
     except click.ClickException as error:
-        return _refuse(error.format_message())
+        return refuse(error.format_message())
     except InputError as error:
-        return _refuse(str(error))
-    except KeyboardInterrupt:
-        click.echo("interrupted", err=True)
-        return INTERRUPTED
-    except OSError as error:
-        # Python flushes again at exit, and would print a second error.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        closed = isinstance(error, BrokenPipeError)
-        return PIPE_CLOSED if closed else _refuse(error.strerror or str(error))
+        return refuse(str(error))
     return 0
 
 
-def _refuse(message: str) -> int:
-    click.echo(f"error: {' '.join(message.split())}", err=True)
-    return BAD_INPUT
-
-
 def main() -> NoReturn:
-    # A Windows pipe defaults to a code page that lacks our mathematical signs.
-    sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")  # type: ignore[union-attr]
-    sys.exit(run(sys.argv[1:]))
+    exit_with(lambda: run(sys.argv[1:]))

@@ -20,6 +20,7 @@ from taylorcert.audit.subjects.loading import split_target
 from taylorcert.audit.subjects.subject import Subject
 from taylorcert.audit.subjects.worker import Recipe, Worker
 from taylorcert.errors import InputError, quoted
+from taylorcert.files import cleaning_up
 
 _SOURCE = re.compile(r"\.(c|h|inc|inl)$", re.I)
 _LIBRARY = re.compile(r"\.(so(\.\d+)*|dylib|dll)$", re.I)
@@ -71,8 +72,9 @@ def c_subject(
         raise InputError(f"there is no file {quoted(path, 80)}")
     library = (str(path.resolve()) if path.is_file() else source) if is_library else None
     element = "double" if expected.probe.dtype == np.float64 else "float"
-    with TemporaryDirectory(prefix="taylorcert-") as folder:
-        compiler = Compiler(cflags, Path(folder))
+    folder = TemporaryDirectory(prefix="taylorcert-")
+    with cleaning_up(folder.cleanup):
+        compiler = Compiler(cflags, Path(folder.name))
         if library:
             signatures = [stated] if stated else c_signatures.library_signatures(element)
             shim = compiler.build("callers", c_signatures.callers(signatures, None), None, name)

@@ -25,6 +25,7 @@ import numpy as np
 from taylorcert.audit.subjects.callee import Callee, Failure, Manner
 from taylorcert.audit.subjects.loading import describe
 from taylorcert.errors import InputError
+from taylorcert.streams import forgiving_stderr
 
 _BUFFER = 2**23  # Bytes: half for an input and half for a second array.
 _LOADING_SECONDS = 60  # Importing a framework can take far longer than a call.
@@ -174,9 +175,10 @@ def _serve(recipe: Recipe, pipe: Connection, parents_end: Connection, shared: An
 def _detach() -> None:
     """Prints go to standard error, and a crash or Ctrl-C ends the process without a fuss."""
     os.dup2(2, 1)
-    sys.stdout = sys.stderr = open(2, "w", 1, errors="backslashreplace", closefd=False)  # noqa: SIM115
+    sys.stdout = sys.stderr = forgiving_stderr()
     faulthandler.disable()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # A handler in Python cannot stop a hang in C.
     if sys.platform != "win32":
         import resource
 
