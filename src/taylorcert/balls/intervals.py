@@ -2,11 +2,12 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 from flint import arb, fmpq
 
 from taylorcert.balls.notation import exact_text, polynomial_text
-from taylorcert.balls.precision import decide, round_to_float
+from taylorcert.balls.precision import decide, round_to_float, to_mpf
 from taylorcert.balls.reals import Real, compare
 from taylorcert.errors import InputError, quoted
 from taylorcert.exact.floats import FloatFormat
@@ -40,6 +41,9 @@ class End:
         if self.exact is not None:
             return fmt.round(self.exact, direction)
         return decide(lambda: round_to_float(self.ball(), fmt, direction))
+
+    def _mpmath_(self, prec: int, rounding: str) -> Any:
+        return to_mpf(self.ball, prec, rounding)
 
     def __str__(self) -> str:
         if self.infinite:

@@ -9,7 +9,7 @@ import os
 import threading
 from collections.abc import Callable
 from decimal import Decimal
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from flint import arb, ctx, fmpq, fmpz
 
@@ -88,6 +88,48 @@ def decide(
     return refine(at, first, limit)
 
 
+class Digits(Decimal):
+    """The Decimal of our results. mpmath accepts it, and rounds it once to its own precision.
+
+    mpmath 1.3's `mpf` refuses a plain Decimal, and the way round through `float` loses digits.
+
+    >>> import mpmath
+    >>> with mpmath.workdps(25):
+    ...     print(mpmath.mpf(Digits("0.1234567890123456789012345")))
+    0.1234567890123456789012345
+    """
+
+    __slots__ = ()
+
+    def _mpmath_(self, prec: int, rounding: str) -> Any:
+        return to_mpf(self._ball, prec, rounding)
+
+    def _ball(self) -> arb:
+        sign, digits, place = self.as_tuple()
+        if not isinstance(place, int):
+            return arb(float(self))
+        # Not as a fraction: the exponent can have 18 digits.
+        whole, power = arb(fmpz("-" * sign + "".join(map(str, digits)))), arb(10) ** abs(place)
+        return whole * power if place > 0 else whole / power
+
+
+def to_mpf(ball: Callable[[], arb], prec: int, rounding: str) -> Any:
+    """The correctly rounded `mpmath.mpf` of a number, as the protocol `_mpmath_` asks for it.
+
+    `ball` encloses the number at the working precision, and in the end exactly if it is dyadic.
+    """
+    import mpmath
+
+    def attempt() -> Any:
+        if not (value := ball()).is_finite():
+            return mpmath.mpf(float(value))
+        ends = (tuple(map(int, end.man_exp())) for end in _outer_ends(value))
+        low, high = (mpmath.mpf(end, prec=prec, rounding=rounding) for end in ends)
+        return low if low == high else None
+
+    return decide(attempt, first=prec + 32, limit=None)
+
+
 def bits_for(digits: int) -> int:
     """Enough bits to hold `digits` decimal digits."""
     return digits * 3322 // 1000 + 1
@@ -128,7 +170,7 @@ def round_to_digits(ball: arb, digits: int) -> Decimal | None:
     (Decimal('0.12'), None)
     """
     if not (ball > 0 or ball < 0) or not ball.is_finite():
-        return Decimal(0) if ball.is_zero() else None
+        return Digits(0) if ball.is_zero() else None
     with working_precision(64):
         least = ball.abs_lower()
     place = _leading_place(least) - digits + 1
@@ -139,7 +181,7 @@ def round_to_digits(ball: arb, digits: int) -> Decimal | None:
             return None
         text = str(rounded)
         if len(text.lstrip("-")) <= digits:
-            return Decimal(f"{text}E{place}")
+            return Digits(f"{text}E{place}")
         place += 1  # The value is at a power of ten, or rounds up to one.
 
 
@@ -150,13 +192,13 @@ def decimal_bounds(ball: arb, digits: int) -> tuple[Decimal, Decimal]:
     (Decimal('-0.13'), Decimal('-0.12'))
     """
     if ball.is_zero():
-        return Decimal(0), Decimal(0)
+        return Digits(0), Digits(0)
     with working_precision(64):
         greatest = ball.abs_upper()
     place = _leading_place(greatest) - digits + 1
     low, high = _in_units(ball, place, digits)
     lower, upper = round_ratio(*low, "down"), round_ratio(*high, "up")
-    return Decimal(f"{lower!s}E{place}"), Decimal(f"{upper!s}E{place}")
+    return Digits(f"{lower!s}E{place}"), Digits(f"{upper!s}E{place}")
 
 
 def _outer_ends(ball: arb) -> tuple[arb, arb]:

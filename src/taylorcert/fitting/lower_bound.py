@@ -11,7 +11,7 @@ from decimal import Decimal
 
 from flint import arb_mat
 
-from taylorcert.balls.precision import decimal_bounds, working_precision
+from taylorcert.balls.precision import Digits, decimal_bounds, working_precision
 from taylorcert.fitting.conditions import RANGE, Problem, Row
 from taylorcert.fitting.request import EXACT_AT_ZERO
 
@@ -25,14 +25,14 @@ def lower_bound(problem: Problem, rows: Sequence[Row]) -> Decimal:
     """
     with working_precision(problem.bits):
         if not all(_is_known(problem, row) for row in rows):
-            return Decimal(0)
+            return Digits(0)
         goal = arb_mat(len(rows), 1, [0] * (len(rows) - 1) + [-1])
         terms = arb_mat([row.terms for row in rows])
         weights = terms.transpose().solve(goal, nonstop=True, algorithm="precond").entries()
         if not all(weight >= 0 for weight in weights):
-            return Decimal(0)
+            return Digits(0)
         bound = -sum(weight * row.limit for weight, row in zip(weights, rows, strict=True))
-        return decimal_bounds(bound, DIGITS)[0] if bound > 0 else Decimal(0)
+        return decimal_bounds(bound, DIGITS)[0] if bound > 0 else Digits(0)
 
 
 def _is_known(problem: Problem, row: Row) -> bool:

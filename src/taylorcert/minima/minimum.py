@@ -30,10 +30,27 @@ _FIRST_GUARD_DIGITS = 5
 
 @dataclass(frozen=True, slots=True)
 class Minimum:
-    """The minimiser `x_star` of f_n and the minimum `f_min`, to `digits` significant digits.
+    """The minimiser and the minimum of f_n, each correctly rounded.
 
-    With a `dtype`, the floats are the true values rounded once to that format: to nearest, and
-    for `x_star_up_float` toward +∞. A float is None where the value rounds to 0 or to infinity.
+    `mpmath.mpf` accepts each Decimal here, and keeps as many digits as its precision holds.
+
+    Attributes
+    ----------
+    n : int
+        The order.
+    digits : int
+        The number of significant digits in `x_star` and `f_min`.
+    x_star, f_min : Decimal
+        The minimiser x_n*, and the minimum f_n(x_n*).
+    x_star_bounds, f_min_bounds : tuple of Decimal
+        A lower and an upper bound on each, with more digits.
+    dtype : str or None
+        The float format, if one was asked for.
+    x_star_float, f_min_float : float or None
+        The true values, rounded once to the nearest float of `dtype`. None without a `dtype`, or
+        where the value rounds to 0 or to infinity.
+    x_star_up_float : float or None
+        The same for x_n* rounded toward +∞, which is the value to clamp at.
     """
 
     n: int
@@ -71,8 +88,26 @@ class Minimum:
 def minimum(
     n: int, digits: int = 50, dtype: str | None = None, *, progress: Progress = silent
 ) -> Minimum:
-    """The certified minimum of f_n, for even n up to 10^18 and up to 100,000 digits.
+    """The certified minimum of f_n(x) = 1 + x + … + xⁿ/n!, and the point where it is reached.
 
+    Parameters
+    ----------
+    n : int
+        An even order, from 2 to 10^18.
+    digits : int
+        The number of significant digits, from 1 to 100,000. Every one is correctly rounded.
+    dtype : str, optional
+        Also round to "float16", "bfloat16", "float32" or "float64".
+    progress : callable, optional
+        Called as `progress(done, total)` while the work goes on.
+
+    Returns
+    -------
+    Minimum
+        The minimiser `x_star` and the minimum `f_min`, with bounds on each.
+
+    Examples
+    --------
     >>> minimum(8, digits=10)
     Minimum(n=8, x_star=Decimal('-2.759002710'), f_min=Decimal('0.08327152016'))
     >>> minimum(8, dtype="float16").x_star_up_float

@@ -21,10 +21,36 @@ _CODE_DTYPE = "float64"  # Source code needs a float type even when none was ask
 
 @dataclass(frozen=True, repr=False)
 class Table(Contents):
-    """One `Minimum` for each order, ascending. `table[8]` is the row of order 8."""
+    """Certified minima for several orders. `table[8]` is the row of order 8.
+
+    Iterating gives the rows, and printing gives the text format.
+
+    Attributes
+    ----------
+    rows : tuple of Minimum
+        One for each order, ascending.
+    orders : list of int
+        Their orders.
+    digits : int
+        The number of significant digits in each value.
+    dtype : str or None
+        The float format, if one was asked for.
+    """
 
     def render(self, format: str = "text") -> str:
-        """The whole file, exactly as `taylorcert table --format` writes it."""
+        """The whole file, exactly as `taylorcert table --format` writes it.
+
+        Parameters
+        ----------
+        format : str
+            "text", "json", "csv", "markdown", "latex", "c", "rust" or "python". Source code is in
+            float64 if the table has no `dtype`.
+
+        Returns
+        -------
+        str
+            The file's text.
+        """
         chosen = table_format(format)
         if chosen.is_code and self.dtype is None:
             return export(self.orders, self.digits, None, format)
@@ -47,8 +73,26 @@ def table(
     *,
     progress: Progress = silent,
 ) -> Table:
-    """The certified minima at `orders`: an int, an iterable, or text such as "2..64".
+    """A table of certified minima, to read or to write in one of eight formats.
 
+    Parameters
+    ----------
+    orders : int, iterable of int, or str
+        Even orders up to 10^18. Text is as on the command line: "8", "2,4,8" or "2..64".
+    digits : int
+        The number of significant digits, from 1 to 100,000. Every one is correctly rounded.
+    dtype : str, optional
+        Also round to "float16", "bfloat16", "float32" or "float64".
+    progress : callable, optional
+        Called as `progress(done, total)` while the work goes on.
+
+    Returns
+    -------
+    Table
+        One `Minimum` for each order.
+
+    Examples
+    --------
     >>> print(table("2..6", digits=5).render("csv"), end="")
     n,x_star,f_min
     2,-1.0000,0.50000

@@ -9,7 +9,7 @@ from taylorcert.audit.poly.bound import DIGITS, position
 from taylorcert.audit.poly.refutation import Refutation, once
 from taylorcert.balls.intervals import Interval
 from taylorcert.balls.notation import exact_text, point_text, rounded_text
-from taylorcert.balls.precision import decimal_bounds
+from taylorcert.balls.precision import Digits, decimal_bounds
 from taylorcert.balls.reals import (
     Computed,
     Rational,
@@ -65,7 +65,7 @@ class Approximation:
         if any(sign(ratio) <= 0 for ratio in ratios):
             return None
         if self._interval.is_point:
-            return Decimal(0)
+            return Digits(0)
         spread = Computed(lambda: greatest(ratios).ball() / least(ratios).ball() - 1)
         return decimal_bounds(accurately(spread), DIGITS)[1]
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from taylorcert.balls.intervals import End
 from taylorcert.balls.notation import decimal_text, is_short, rounded
-from taylorcert.balls.precision import decimal_bounds
+from taylorcert.balls.precision import Digits, decimal_bounds
 from taylorcert.balls.reals import Real
 from taylorcert.signs.extrema import Extremum
 
@@ -35,7 +35,7 @@ class Bound:
         x, value = extremum
         if value.is_finite():
             return cls(*decimal_bounds(value, DIGITS), _written(x))
-        infinity = Decimal("inf" if value > 0 else "-inf")
+        infinity = Digits("inf" if value > 0 else "-inf")
         return cls(infinity, infinity, _written(x))
 
     @property
