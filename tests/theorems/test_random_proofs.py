@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import pytest
 from flint import arb, fmpq
-from sympy import Abs, Derivative, Integer, exp, factorial, log, oo
+from sympy import Abs, Add, Derivative, Integer, exp, factorial, log, oo
 
 from taylorcert.balls.precision import working_precision
 from taylorcert.theorems import rules
@@ -191,6 +191,7 @@ class Prover:
         parts = [exp(x), exp(-x), exp(x / 2), f(n, x), f(n, -x), x**n / factorial(n), (1 + x) ** n]
         factors = [1, 1, -1, -1, 2, x, -x, n, n + 1 - x]
         g = sum(self.pick(parts) * self.pick(factors) for _ in range(self.pick([1, 2])))
+        g = self.pick([g, g, g, Derivative(g, x) + self.pick(parts)])
         g += self.pick([0, 0, 1, -1, -x, -1 - x])
         start = rules.series(function=g, end=self.pick([0, oo]))
         bounds = self.pick([[], [], [lt(x, 2)], [gt(x, 2)], [compare(x, "≠", 1)]])
@@ -243,7 +244,7 @@ def assert_true_on_numbers(statement):
             assert far[statement.left] * (1 if limit > 0 else -1) > 100
     elif statement.relation == LEADS:
         coefficient, scale, end = statement.right
-        for point in grid(eq(statement.left.xreplace({x: 1}), coefficient + scale.subs(x, 1))):
+        for point in grid(eq(Add(*statement.variables - {x}), 0)):
             near = Point({**point.values, x: fmpq(1, 10**4) if end == 0 else fmpq(10**5)})
             with working_precision(1000):
                 assert abs(arb(near[statement.left] / near[scale] / near[coefficient] - 1)) < 0.02
@@ -272,6 +273,15 @@ def test_no_random_proof_ends_in_a_falsehood():
             assert_true_on_numbers(step.statement)
     assert set(accepted) == set(MOVES)
     assert len(MOVES) - 9 == len(rules.RULES)
+
+
+def test_no_random_series_has_a_false_leading_term():
+    prover, accepted = Prover(0), 0
+    for _ in range(120):
+        with suppress(ProofError):
+            assert_true_on_numbers(prover.series().statement)
+            accepted += 1
+    assert accepted > 20
 
 
 def test_they_would_notice_a_substitution_under_a_derivative(monkeypatch):

@@ -245,6 +245,12 @@ TERMS = FIRST.statement, RECURRENCE.statement
         (rules.series, [], {"function": (n0 + x) ** n0, "end": 0}),
         (rules.series, [], {"function": f(n1, 2 * x), "end": 0}),
         (rules.series, [], {"function": x, "end": 1}),
+        # Under any of these, a series would pass for a constant.
+        (rules.series, [], {"function": Derivative(f(n1, x), x) - f(n1, x) / x, "end": oo}),
+        (rules.series, [], {"function": 1 - x * exp(1 / ((1 + x) ** n1 - 1)), "end": 0}),
+        (rules.series, [], {"function": 1 + log((1 + x) ** n1 - 1), "end": 0}),
+        (rules.series, [], {"function": Abs((1 + x) ** n1 - 1) - x, "end": 0}),
+        (rules.series, [], {"function": total((1 + x) ** n1 * logit(k)) + 1 / x, "end": 0}),
         (rules.first_crossing, [START, gt(2, 0), AT_ZERO], {}),
         (rules.first_crossing, [START, gt(1, 0).when(gt(t, 0)), AT_ZERO], {}),
         (rules.first_crossing, [START, gt(1, 0), ge(SLOPE, 0).when(gt(x, 0), eq(G, 0))], {}),
@@ -287,6 +293,11 @@ TERMS = FIRST.statement, RECURRENCE.statement
 def test_a_rule_refuses(rule, premises, details):
     with pytest.raises(ProofError):
         rule(*map(assumed, premises), **details)
+
+
+def test_a_series_is_taken_after_the_derivatives():
+    function = 1 - 2 * Derivative((1 + x) ** n1, x)
+    assert rules.series(function=function, end=0).statement.right == (1 - 2 * n1, 1, 0)
 
 
 def test_a_rule_takes_checked_steps_only():

@@ -14,9 +14,10 @@ from functools import partial
 from operator import truediv
 from typing import NamedTuple
 
-from sympy import Dummy, Expr, Pow, S, exp, factorial
+from sympy import Dummy, Expr, S, exp, factorial
 
 from taylorcert.theorems.core.decide import Facts
+from taylorcert.theorems.core.meaning import without_derivatives
 from taylorcert.theorems.core.rational_functions import (
     Polynomial,
     RationalFunction,
@@ -57,10 +58,7 @@ class _Expansion:
         self._names: dict[Expr, Expr] = {}
         self._unknowns = Facts([gt(x, 0)]).unknowns
         (self._x,) = self._unknowns.value(x).unknowns
-        powers = [each for each in function.atoms(Pow) if not each.exp.is_Integer]
-        written = {each: self._taylor(*each.args) for each in function.atoms(f) if each.has(x)}
-        written |= {each: self._power(*each.args) for each in powers if each.base.has(x)}
-        self._value = self._unknowns.value(function.xreplace(written))
+        self._value = self._unknowns.value(self._with_series(without_derivatives(function)))
 
     def leading_term(self) -> tuple[Expr, Expr]:
         above, below = self._leading(self._value.above), self._leading(self._value.below)
@@ -69,6 +67,18 @@ class _Expansion:
         power = x ** (degree * n + above.power - below.power)
         scale = exp((above.rate - below.rate) * x) * power / factorial(n) ** degree
         return self._unknowns.term(above.coefficient / below.coefficient), scale
+
+    def _with_series(self, term: Expr) -> Expr:
+        """A series gets a name that hides its x, so it may stand in arithmetic and nowhere else."""
+        if not term.has(x):
+            return term
+        if isinstance(term, f):
+            return self._taylor(*term.args)
+        if term.is_Pow and not term.exp.is_Integer:
+            return self._power(*term.args)
+        if term.is_Add or term.is_Mul or term.is_Pow:
+            return term.func(*map(self._with_series, term.args))
+        return term
 
     def _named(self, key: Expr, ratio: _Series) -> Expr:
         if key not in self._names:
