@@ -303,3 +303,11 @@ def test_a_report_can_be_pickled_and_holds_its_extrema_as_numbers():
 @pytest.mark.parametrize(("limit", "holds"), [("36%", True), ("35.9 %", False)])
 def test_a_maximum_error_in_per_cent(limit, holds):
     assert audit.polynomial("1, 1, 1/2", (-1, 0), approximates="exp", max_error=limit).ok == holds
+
+
+def test_errors_that_are_settled_at_an_infinite_end():
+    error = audit.polynomial("1", ("-inf", 0), approximates="exp").absolute_error
+    assert (error.lower, error.upper, error.where) == (1, 1, "as x → -inf")
+    # A limit above 1 lets p be negative.
+    report = audit.polynomial("1 - x^2", (0, "inf"), approximates="exp", max_error=2)
+    assert report["max-error"].verdict == "proved"

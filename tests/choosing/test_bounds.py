@@ -1,6 +1,7 @@
 """The bounds agree with mpmath, and no row that a search finds is worse."""
 
 from fractions import Fraction
+from itertools import repeat
 
 import mpmath
 import numpy as np
@@ -10,7 +11,7 @@ from scipy.optimize import brentq, differential_evolution
 from scipy.special import factorial
 
 from taylorcert.balls.precision import working_precision
-from taylorcert.choosing.bounds import anchored_bound, peak, plain_bound, ratio
+from taylorcert.choosing.bounds import _nested_sum, anchored_bound, peak, plain_bound, ratio
 from taylorcert.parsing.interval import read_interval
 
 
@@ -97,3 +98,11 @@ def test_the_worst_row_found_nearly_reaches_the_plain_bound(n, low, high):
     worst = -differential_evolution(closeness, box, seed=0, maxiter=40).fun
     bound = float(plain_bound(n, read_interval(low, high)))
     assert 0.95 * bound < worst <= bound * (1 + 1e-9)  # The search rounds.
+
+
+def test_the_terms_that_a_sum_leaves_out_are_in_its_radius():
+    # The terms that are kept add up exactly, so no rounding error can stand in for the rest.
+    with working_precision(64):
+        total = _nested_sum(repeat(arb(2) ** -40))
+    with working_precision(300):
+        assert total.contains(1 / (1 - arb(2) ** -40))

@@ -11,11 +11,15 @@ import mpmath
 import pytest
 from flint import fmpq
 
+from taylorcert.balls.intervals import WHOLE_LINE
 from taylorcert.balls.reals import Rational, compare
 from taylorcert.parsing.problem import read_problem
 from taylorcert.prover.one_order import Balance, analyse
 from taylorcert.prover.orders import allowed_orders
 from taylorcert.prover.verdicts import decide_order
+from taylorcert.signs.exp_polynomials import X
+from taylorcert.signs.line import Line
+from taylorcert.signs.partition import Partition
 
 CLAIMS = json.loads(Path(__file__).with_name("claims.json").read_text("utf-8"))
 DIGITS = 100
@@ -207,3 +211,22 @@ def test_a_counterexample_that_does_not_stand_is_never_reported(monkeypatch):
     monkeypatch.setattr("taylorcert.prover.verdicts.simplest_point", lambda c: (c[0], Rational(0)))
     with pytest.raises(AssertionError, match="does not stand"):
         decide_order(read_problem("exp(x) < 2"))
+
+
+@pytest.mark.parametrize("u", ["x^2", "exp(x)"])
+def test_close_zeros_of_functions_with_a_common_factor_are_told_apart(u):
+    two, nearly, three, five = (f"({u} - {c})" for c in ("2", "2 - 1e-200", "3", "5"))
+    apart = read_problem(f"{two}*{three} != 0", f"{nearly}*{three} = 0, {u} < 2.5")
+    assert decide_order(apart, proof=False).verdict == "proved"
+    # Here both zeros belong to the common factor, and the conditions keep only the second.
+    second = f"{two}*{nearly}*{five} = 0, {two}*{three} < 0"
+    for relation, verdict in (("=", "proved"), ("!=", "refuted")):
+        problem = read_problem(f"{two}*{nearly}*{three} {relation} 0", second)
+        assert decide_order(problem, proof=False).verdict == verdict
+
+
+def test_two_close_zeros_of_a_common_factor_stay_two():
+    line, pair = Line(WHOLE_LINE, fmpq(1)), (X**2 - 2) * (X**2 - 2 - fmpq(1, 10**200))
+    first, second = (line.signs(pair * (X**2 - c)).points for c in (3, 5))
+    alone = [Partition([p[0], p[i], p[-1]], [0] * 5) for p, i in ((first, 4), (second, 5))]
+    assert len(line.overlay(alone).points) == 4
