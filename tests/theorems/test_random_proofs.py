@@ -191,7 +191,6 @@ class Prover:
         parts = [exp(x), exp(-x), exp(x / 2), f(n, x), f(n, -x), x**n / factorial(n), (1 + x) ** n]
         factors = [1, 1, -1, -1, 2, x, -x, n, n + 1 - x]
         g = sum(self.pick(parts) * self.pick(factors) for _ in range(self.pick([1, 2])))
-        g = self.pick([g, g, g, Derivative(g, x) + self.pick(parts)])
         g += self.pick([0, 0, 1, -1, -x, -1 - x])
         start = rules.series(function=g, end=self.pick([0, oo]))
         bounds = self.pick([[], [], [lt(x, 2)], [gt(x, 2)], [compare(x, "≠", 1)]])
@@ -277,9 +276,12 @@ def test_no_random_proof_ends_in_a_falsehood():
 
 def test_no_random_series_has_a_false_leading_term():
     prover, accepted = Prover(0), 0
-    for _ in range(120):
+    for _ in range(100):
+        inner = prover.pick([f(n1, x), f(n1, -x), (1 + x) ** n1, (2 + x**2) ** n1, exp(x)])
+        outer = prover.pick([Derivative(inner, x), Derivative(x * inner, x), Abs(inner), inner**2])
         with suppress(ProofError):
-            assert_true_on_numbers(prover.series().statement)
+            g = outer + prover.pick([1, 2 * inner, inner / x, exp(x)])
+            assert_true_on_numbers(rules.series(function=g, end=prover.pick([0, oo])).statement)
             accepted += 1
     assert accepted > 20
 
