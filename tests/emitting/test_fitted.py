@@ -2,81 +2,27 @@
 
 import math
 import re
-import runpy
 import shlex
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 import pytest
 from compiled import FUSED, UNFUSED, has_fma, on_arrays
-from flint import arb, fmpq_poly
+from flint import arb, fmpq, fmpq_poly
+from sample_fits import REDUCED, REQUESTS, fitted, hard_inputs, text, written
 
 import taylorcert as tc
 from taylorcert import audit
 from taylorcert.balls.precision import working_precision
-from taylorcert.emitting.choice import best_routine, wanted_claims
-from taylorcert.emitting.fitted import source
-from taylorcert.emitting.output import HEADER, PYTHON
+from taylorcert.emitting.choice import wanted_claims
+from taylorcert.emitting.forms import Form
+from taylorcert.emitting.output import HEADER
 from taylorcert.emitting.reduction import Reduction
 from taylorcert.emitting.rounding import target_of
 from taylorcert.emitting.routines import cap_needed, on_interval, whole_exponential
 from taylorcert.exact.floats import FLOAT32
 from taylorcert.schemes.emulation import Emulation
 from taylorcert.sweeps.floatline import floats, ordinals
-
-EXP2, AT_ZERO = {"approximates": "exp2", "reduced": True}, "positive,monotone,exact-at-zero"
-CENTRED = ("-log(2)/2", "log(2)/2")
-REQUESTS = {
-    "exp2": ((0, 1), 3, EXP2),
-    "exp2 centred": ((-0.5, 0.5), 2, EXP2),
-    "exp2 left": ((-1, 0), 4, EXP2 | {"require": AT_ZERO}),
-    "exp2 far": ((-11, -10), 3, EXP2),
-    "exp2 float16": ((0, 1), 3, EXP2 | {"dtype": "float16", "require": AT_ZERO}),
-    "exp2 constant": ((0, 1), 0, EXP2),
-    "exp": (CENTRED, 5, {"reduced": True}),
-    "exp right": ((0, "log(2)"), 3, {"reduced": True}),
-    "exp float64": (CENTRED, 10, {"reduced": True, "dtype": "float64"}),
-    "exp2 float64": ((0, 1), 9, EXP2 | {"dtype": "float64"}),
-    "narrow": ((-1, 1), 5, {}),
-    "cancelling": ((-8, 0), 8, {}),
-    "absolute": ((-8, 0), 5, {"absolute": True}),
-}
-REDUCED = [name for name, (_, _, options) in REQUESTS.items() if options.get("reduced")]
-
-
-@cache
-def fitted(name):
-    on, degree, options = REQUESTS[name]
-    report = tc.fit(on, degree, **options)
-    return report, best_routine(report)
-
-
-@cache
-def text(name, kind):
-    return source(fitted(name)[0], kind).text
-
-
-def written(name, folder, kind=HEADER):
-    path = folder / ("fit.h" if kind == HEADER else "fit.py")
-    path.write_text(text(name, kind))
-    return path
-
-
-def hard_inputs(name):
-    """Runs of neighbours, in order: at each seam, at the edges, near 0, and at random."""
-    report, routine = fitted(name)
-    fmt, random = routine.result.fmt, np.random.default_rng(0)
-    low, high = report.interval.float_range(fmt)
-    points = [*random.uniform(low, high, 1500), *(random.uniform(-1, 1, 300) ** 9), 0, low, high]
-    if report.reduced:
-        reduction = Reduction(target_of(report), report.interval, fmt)
-        points += [*reduction.seams[False][0], reduction.last, -1e30, 1e30]
-        points += [*random.uniform(reduction.lowest - 9, reduction.highest + 9, 1000)]
-        low, high = -math.inf, math.inf
-    runs = ordinals(np.array(points, fmt.name), fmt)[:, None] + np.arange(-12, 12)
-    x = floats(np.unique(runs), fmt)
-    return x[(low <= x) & (x <= high)]
 
 
 def worst_error(report, x, y):
@@ -165,6 +111,22 @@ def test_the_routine_without_checks_agrees_in_its_range(name, tmp_path):
     assert np.array_equal(whole(x), fast(x))
 
 
+@pytest.mark.parametrize("name", ["exp2 far", "exp", "exp2 float64"])
+def test_the_array_routine_agrees_on_every_kind_of_block(name, tmp_path):
+    x = hard_inputs(name)
+    names = ["taylorcert_exp"], ["taylorcert_exp_array"]
+    whole, array = on_arrays(written(name, tmp_path), x.dtype.name, FUSED, *names)
+    rows = [x, x[:0], x[:257]]
+    for odd in (math.nan, -math.inf, 3000):
+        rows += [
+            np.where(np.arange(515) == i, odd, 0.5).astype(x.dtype) for i in (0, 255, 256, 514)
+        ]
+    for row in rows:
+        expected = whole(row)
+        assert np.array_equal(array(row), expected, equal_nan=True)
+        assert np.array_equal(array(row, out=row), expected, equal_nan=True)
+
+
 @pytest.mark.parametrize("name", ["exp2 left", "exp2 float16"])
 def test_exact_at_zero_gives_every_power_of_two(name):
     k = np.arange(-149, 128, dtype=np.float32)
@@ -188,6 +150,17 @@ def test_a_form_that_steps_down_is_not_called_monotone():
     assert "monotone" not in plain.claims
 
 
+def test_a_result_that_rounding_takes_below_zero_is_held_above_it():
+    report = tc.fit((-16, 0), 8, absolute=True)
+    form = Form(fmpq_poly([fmpq(*c.as_integer_ratio()) for c in report.coefficients]), FLOAT32)
+    with working_precision(256):
+        guarded = on_interval(report, form, FLOAT32)
+        bare = on_interval(replace(report, constraints=()), form, FLOAT32)
+    x = np.linspace(-16, -15, 9999, dtype=np.float32)
+    for each, is_positive in ((guarded, True), (bare, False)):
+        assert (Emulation(each.result)(x) > 0).all() == is_positive == ("positive" in each.claims)
+
+
 def test_a_seam_that_steps_down_is_found_and_can_be_capped():
     report, routine = fitted("exp2")
     reduction, x = Reduction(target_of(report), report.interval, FLOAT32), hard_inputs("exp2")
@@ -209,49 +182,6 @@ def test_a_sweep_of_the_flat_stretch_refuses_a_polynomial_that_dips():
     dipping = replace(routine.form, polynomial=routine.form.polynomial - fmpq_poly([0, 1]) / 10**5)
     with working_precision(256):
         assert "monotone" not in on_interval(report, dipping, FLOAT32).claims
-
-
-@pytest.mark.parametrize("name", REQUESTS)
-def test_python_is_the_emulation_in_numpy_and_torch(name, tmp_path):
-    torch = pytest.importorskip("torch")
-    function = runpy.run_path(str(written(name, tmp_path, PYTHON)))["taylorcert_exp"]
-    x = np.append(hard_inputs(name), np.float32([math.nan, -math.inf, math.inf]))
-    x = x if name in REDUCED else x[:-2]
-    expected = Emulation(fitted(name)[1].result)(x)
-    with np.errstate(over="ignore"):
-        assert np.array_equal(function(x), expected, equal_nan=True)
-    assert np.array_equal(function(torch.from_numpy(x)).numpy(), expected, equal_nan=True)
-
-
-def test_python_keeps_shapes_types_and_gradients(tmp_path):
-    torch, jax = pytest.importorskip("torch"), pytest.importorskip("jax")
-    exp = runpy.run_path(str(written("exp", tmp_path, PYTHON)))["taylorcert_exp"]
-    x = np.linspace(-80, 80, 12).reshape(3, 4)
-    assert (exp(x).dtype, exp(np.float16(x / 9)).dtype, exp(x).shape) == ("f8", "f2", (3, 4))
-    assert [exp(1), exp(1.0), exp([1])[0]] == pytest.approx([math.e] * 3, rel=1e-6)
-    leaf = torch.tensor([-math.inf, -3.0, 2.0], requires_grad=True)
-    exp(leaf).sum().backward()
-    assert leaf.grad.tolist() == pytest.approx([0, math.exp(-3), math.exp(2)], rel=1e-4)
-    assert exp(leaf.bfloat16()).dtype == torch.bfloat16
-    x = np.float32([-math.inf, math.inf, math.nan, *x.flat])
-    for function in (exp, jax.jit(exp)):
-        np.testing.assert_allclose(function(jax.numpy.asarray(x)), np.exp(x), rtol=1e-5)
-
-
-def test_python_says_so_when_jax_lacks_the_wider_type(tmp_path):
-    jax = pytest.importorskip("jax")
-    exp = runpy.run_path(str(written("absolute", tmp_path, PYTHON)))["taylorcert_exp"]
-    with pytest.warns(UserWarning), pytest.raises(TypeError, match="jax_enable_x64"):
-        exp(jax.numpy.zeros(2))
-
-
-def test_a_polynomial_that_is_positive_everywhere_needs_only_sums_and_products(cli, tmp_path):
-    options = ["--on", -4, 4, "--degree", 6, "--require", "positive,monotone,positive-everywhere"]
-    assert cli("fit", *options, "-o", tmp_path / "p.py", "--name", "weight").status == 0
-    weight = runpy.run_path(str(tmp_path / "p.py"))["weight"]
-    symbolic = weight(np.polynomial.Polynomial([0, 1]))
-    report = tc.fit((-4, 4), 6, require=options[-1])
-    assert symbolic.coef.tolist() == [*map(float, report.coefficients)]
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,10 @@
 
 import math
 import re
+import runpy
 import shlex
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -112,6 +114,12 @@ def test_headers_go_together_and_sources_link(compiler, standard, cli, tmp_path,
     text = "".join(f'#include "{name}"\n' for name in files)
     library = compile_c(text, tmp_path, "-O2 -Wmissing-declarations", compiler, standard)
     assert hasattr(library, "linked") and not hasattr(library, "taylorcert_exp")
+
+
+def test_the_sweep_of_every_float_finds_steps_down(tmp_path):
+    require("cc")
+    script = runpy.run_path(str(Path(__file__).parents[2] / "scripts" / "sweep_emitted.py"))
+    assert script["faults"](source(2), FUSED, tmp_path) > 10**8  # The plain form falls left of -1.
 
 
 def test_two_different_routines_of_one_name_do_not_compile(tmp_path):

@@ -9,6 +9,7 @@ from flint import fmpq
 
 from taylorcert.balls.notation import decimal_text, exact_text
 from taylorcert.emitting import c, python
+from taylorcert.emitting.c_routines import c_functions
 from taylorcert.emitting.choice import best_routine, wanted_claims
 from taylorcert.emitting.output import DEFAULT_NAME, HEADER, PYTHON, SOURCE, banner
 from taylorcert.emitting.rounding import target_of
@@ -53,18 +54,9 @@ def source(report: FitReport, kind: str, name: str = DEFAULT_NAME, max_error: An
     if kind == PYTHON:
         text = python.python_file(lines, name, f"{purpose} It works in {fmt}.", routine.result)
     else:
-        text = c.c_file(lines, name, _c_functions(routine, name, purpose), kind == HEADER)
+        text = c.c_file(lines, name, c_functions(routine, name, purpose), kind == HEADER)
     gaps = f"; not proved with rounding: {', '.join(unproved)}" if unproved else ""
     return Source(text, f"in {fmt}, {name} has {error}{gaps}")
-
-
-def _c_functions(routine: Routine, name: str, purpose: str) -> list[c.CFunction]:
-    functions = [c.CFunction.returning(routine.result, name, purpose, name)]
-    if routine.in_range is not None:
-        low, high = routine.normal_range
-        purpose = f"The same result, faster, for {low} <= x <= {high}. Elsewhere it is garbage."
-        functions.append(c.CFunction.returning(routine.in_range, f"{name}_in_range", purpose, name))
-    return functions
 
 
 def _exact_facts(report: FitReport) -> list[str]:

@@ -80,7 +80,7 @@ def _sections(job: Job, fmt: FloatFormat) -> dict[str, list[str]]:
             f"|x_{n}*|*(K-1)^(1/{n}). It calls pow once a row: link with -lm."
         )
     if job.monotone and fmt != FLOAT32:
-        method.append("With no wider type to work in, rounding can step down by a few ulp.")
+        method.append("With no wider type to work in, rounding can step down, within the error.")
     ulps = 1 if fmt == FLOAT32 else allowed_ulps(n)
     rows = "" if job.anchor else f", and so is a softmax of up to {LONGEST_ROW:,} logits"
     error = f"For finite arguments f_{n} is within {ulps} ulp{rows}."
