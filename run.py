@@ -22,7 +22,7 @@ JOBS = {
     "main": ("", ["taylorcert verify", "taylorcert table"]),
     "test": ("[test]", ["pytest -n logical --maxprocesses 4 --dist worksteal"]),
     "lint": ("[test,lint]", ["ruff check", "ruff format --check", "mypy", "lint-imports"]),
-    "bench": ("[test]", ["python benchmarks/run_all.py"]),
+    "bench": ("[test,bench]", ["python benchmarks/run_all.py"]),
 }
 
 

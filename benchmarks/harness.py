@@ -7,7 +7,6 @@ import time
 from pathlib import Path
 from statistics import geometric_mean
 
-SHAPES = [(32, 10), (100000, 10), (256, 1000), (4096, 1024), (64, 50257)]
 TAYLORCERT = Path(sys.executable).with_name("taylorcert")
 
 

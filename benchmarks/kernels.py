@@ -138,16 +138,13 @@ def loss():
 
 
 def softmax():
-    times = [
-        race(
-            *(
-                partial(getattr(each, name), logits(shape).numpy(), -1)
-                for each in (tc, scipy.special)
-            )
-        )
-        for shape, name in product(SHAPES + OTHER_SHAPES, ("softmax", "log_softmax"))
-    ]
-    summarise("`softmax` and `log_softmax`", "SciPy", (peer / ours for ours, peer in times))
+    def gain(shape, name):
+        x = logits(shape).numpy()
+        ours, peer = race(*(partial(getattr(each, name), x, -1) for each in (tc, scipy.special)))
+        return peer / ours
+
+    cases = product(SHAPES + OTHER_SHAPES, ("softmax", "log_softmax"))
+    summarise("`softmax` and `log_softmax`", "SciPy", (gain(*each) for each in cases))
 
 
 def corner_cases():
