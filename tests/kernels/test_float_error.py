@@ -12,7 +12,8 @@ from flint import arb
 import taylorcert as tc
 from taylorcert.balls.precision import working_precision
 from taylorcert.exact.floats import FLOAT32, FLOAT64
-from taylorcert.kernels import arithmetic, constants, elementary
+from taylorcert.kernels import arithmetic, constants, elementary, weights
+from taylorcert.kernels.fused import launch
 from taylorcert.rounding_errors import claim, ranges
 from taylorcert.rounding_errors.constants import true_factors
 from taylorcert.rounding_errors.pieces import Unproved
@@ -54,7 +55,7 @@ def test_a_damaged_constant_refutes_it(table, key, damage, monkeypatch):
 
 def test_a_bound_that_is_false_is_not_proved(monkeypatch):
     monkeypatch.setattr(claim, "allowed_ulps", lambda order: 2 * order + 8)
-    assert claim.float_error().verdict == "undecided"
+    assert not claim.float_error().verdict.holds
 
 
 def test_the_analysis_itself_feels_a_constant(monkeypatch):
@@ -113,3 +114,10 @@ def test_the_libraries_logs_meet_the_assumption_on_a_sample(dtype):
     with jax.enable_x64(True):
         for got in (np.log(x), torch.tensor(x).log().numpy(), np.asarray(jax.numpy.log(x))):
             assert ulps(got, exact, log=True) <= claim.LIBRARY_LOG_ULPS
+
+
+@pytest.mark.parametrize(("name", "value"), [("_ROOM", 1.0), ("ACCURATE_SUM", "sum")])
+def test_damage_outside_the_analysis_refutes_it(name, value, monkeypatch):
+    monkeypatch.setattr(weights, name, value)
+    monkeypatch.setattr(launch, "run", lambda *arguments: None)  # Compile nothing that is damaged.
+    assert claim.float_error().verdict == "refuted"

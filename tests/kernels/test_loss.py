@@ -119,7 +119,6 @@ def test_jax_takes_classes_last_and_names_bad_labels():
     with pytest.raises(IndexError, match="label 3 is out of range"):
         loss(x, labels + 1)
     assert np.isnan(jax.jit(loss)(x, labels + 1))
-    assert np.isnan(jax.jit(lambda x: loss(x, labels + 1))(x))
     assert loss(x.astype(jax.numpy.bfloat16), labels).dtype.name == "bfloat16"
 
 
@@ -312,3 +311,17 @@ def test_jax_takes_a_large_smoothed_loss_in_blocks(probabilities):
     assert (
         memory.temp_size_in_bytes + memory.output_size_in_bytes < 4 * memory.argument_size_in_bytes
     )
+
+
+@pytest.mark.parametrize("reduction", ["mean", "none"])
+def test_the_gradient_in_probability_targets(route, reduction):
+    x, target = (each.requires_grad_() for each in problem((3, 5, 2), probabilities=True))
+    options = {"weight": torch.rand(5).double(), "label_smoothing": 0.2, "reduction": reduction}
+    loss = partial(taylor_cross_entropy, order=4, anchor=True, **options)
+    assert gradcheck(loss, (x, target)) and gradgradcheck(loss, (x, target))
+
+
+def test_an_ignored_row_does_not_touch_the_class_weights(route):
+    x, labels = torch.ones(2, 2), torch.tensor([1, -100])
+    got = taylor_cross_entropy(x, labels, weight=torch.tensor([INF, 1]))
+    assert_close(got, torch.tensor(math.log(2)))

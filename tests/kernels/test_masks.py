@@ -113,6 +113,7 @@ def test_where_broadcasts_and_takes_ones_and_zeros(route):
         ([0.0, -INF], "boolean"),
         ([0, -10000], "only 1"),
         ([2, 1], "only 1"),
+        (np.ma.masked_array([1, 1]), "lose its mask"),
         ([True] * 3, "shape"),
         ([[True] * 2] * 2, "shape"),
     ],

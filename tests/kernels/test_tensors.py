@@ -198,3 +198,25 @@ def test_a_module_that_was_saved_without_the_newer_options():
     module = TaylorSoftmax(order=4)
     del module.anchor, module.mask_below
     assert_close(module(X), tc.taylor_softmax(X, 4))
+
+
+def test_a_mode_that_changes_new_tensors_does_not_reach_compiled_code():
+    class Halving(torch.overrides.TorchFunctionMode):
+        def __torch_function__(self, function, types, arguments=(), options=None):
+            result = function(*arguments, **options or {})
+            return result.half() if function is torch.empty_strided else result
+
+    x = torch.randn(300, 300)
+    with Halving():
+        got = tc.taylor_softmax(x)
+    assert_close(got, tc.taylor_softmax(x))
+
+
+@both
+@pytest.mark.parametrize("create_graph", [False, True])
+def test_a_saved_tensor_that_was_freed_is_refused(function, create_graph):
+    leaf = X.clone().requires_grad_()
+    value = function(x := leaf * 1)
+    x.untyped_storage().resize_(0)
+    with pytest.raises(tc.InputError, match="storage"):
+        torch.autograd.grad(value, leaf, create_graph=create_graph)

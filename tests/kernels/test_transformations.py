@@ -2,6 +2,7 @@
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 import pytest
 import torch
 from numpy.testing import assert_allclose
@@ -10,6 +11,7 @@ from programs import require
 from torch.testing import assert_close
 
 import taylorcert as tc
+import taylorcert.jax as on_jax
 from taylorcert.kernels.jobs import Job
 from taylorcert.torch import (
     LogTaylorSoftmax,
@@ -213,3 +215,26 @@ def test_second_derivatives_through_a_graph_that_dynamo_captured():
 
     captured = torch.compile(function, backend="eager", fullgraph=True)
     assert_close(curvature(captured), curvature(function), rtol=1e-9, atol=0)
+
+
+@pytest.mark.parametrize("order", [2, 8])
+@pytest.mark.parametrize("function", [tc.taylor_softmax, tc.log_taylor_softmax, tc.taylor_exp])
+def test_xla_does_not_mix_the_callers_constants_with_ours(function, order):
+    offsets = np.float32([2, -2, 4, -6])
+    got = jax.jit(lambda x: function(x - 3e7, order))(offsets + np.float32(3e7))
+    assert_allclose(got, function(offsets, order), rtol=3e-6)
+
+
+def test_jax_exports_any_shape_and_passes_its_own_checks():
+    shape = jax.ShapeDtypeStruct(jax.export.symbolic_shape("rows, classes"), jnp.float32)
+    exported = jax.export.export(jax.jit(tc.log_taylor_softmax))(shape)
+    assert_allclose(exported.call(X[2:].numpy()), tc.log_taylor_softmax(X[2:]), rtol=1e-5)
+    x, labels, keep = jnp.ones((2, 3)), jnp.array([0, 1]), jnp.array([1, 0, 1])
+    with jax.disable_jit(), jax.debug_nans():
+        assert tc.taylor_softmax(x, where=keep)[0, 0] == 0.5
+        assert_allclose(on_jax.taylor_cross_entropy(x, labels), np.log(3), rtol=1e-6)
+    with jax.transfer_guard("disallow"):
+        results = tc.taylor_softmax(x, where=keep), on_jax.taylor_cross_entropy(x, labels)
+    assert results[0][0, 1] == 0
+    with pytest.raises(IndexError, match="4294967296"):
+        on_jax.taylor_cross_entropy(x, np.array([0, 2**32]))

@@ -4,12 +4,12 @@ from functools import partial
 
 import jax
 import jax.numpy as jnp
-import numpy as np
 
 from taylorcert.jax.blocks import in_blocks
 from taylorcert.jax.rows import JaxRows, run
 from taylorcert.kernels.arguments import check_where, guarded_by_integer_where, unsupported
 from taylorcert.kernels.jobs import Array, Arrays, Job
+from taylorcert.kernels.on_numpy import as_array
 
 xp = jnp
 _FLOATS = (jnp.float32, jnp.float64, jnp.bfloat16, jnp.float16)
@@ -20,10 +20,12 @@ def prepared(x: Array, where: Array) -> tuple[Array, Array]:
     x = as_floats(x)
     if where is None:
         return x, None
-    where = where if isinstance(where, jax.Array) else np.asarray(where)
+    where = where if isinstance(where, jax.Array) else as_array(where, "where")
     check_where(where.dtype.kind in "biu", where.shape, x.shape)
     if where.dtype.kind != "b":
-        x, where = guarded_by_integer_where(jnp, x, where, is_readable(where)), where != 0
+        readable = is_readable(where)
+        x = guarded_by_integer_where(jnp, x, jax.device_get(where) if readable else where, readable)
+        where = where.astype(bool)
     return x, jnp.broadcast_to(where, x.shape)
 
 
@@ -36,10 +38,11 @@ def as_floats(x: Array) -> Array:
 
 
 def is_readable(x: Array) -> bool:
-    """Whether what is computed from x can be looked at now, without stalling a device."""
+    """Whether x can be looked at now, without stalling a device."""
     if not isinstance(x, jax.Array):
         return True
-    return not isinstance(x + 0, jax.core.Tracer) and jax.default_backend() == "cpu"
+    is_local = not isinstance(x, jax.core.Tracer) and x.is_fully_addressable
+    return is_local and jax.default_backend() == "cpu"
 
 
 @partial(jax.jit, static_argnums=0)

@@ -19,6 +19,7 @@ from taylorcert.kernels.arguments import (
 )
 from taylorcert.kernels.jobs import MASK_BELOW, Array, Arrays, Job
 from taylorcert.kernels.loss import reduced
+from taylorcert.kernels.on_numpy import as_array
 
 
 def taylor_cross_entropy(
@@ -62,7 +63,8 @@ def taylor_cross_entropy(
     >>> round(float(taylor_cross_entropy(jnp.array([[5.0, 1.0, 0.0]]), jnp.array([0]))), 4)
     0.1733
     """
-    x, labels = as_floats(jnp.asarray(logits)), jnp.asarray(labels)
+    x = as_floats(jnp.asarray(logits))
+    labels = labels if isinstance(labels, jax.Array) else as_array(labels, "labels")
     axes = checked_axes(axis, x.ndim)
     if len(axes) != 1:
         raise InputError("logits must have one axis of classes")
@@ -71,12 +73,17 @@ def taylor_cross_entropy(
     )
     if labels.dtype.kind in "bc":
         raise DtypeError(f"labels must hold class indices or probabilities, not {labels.dtype}")
-    others = {"labels": labels.astype(int)} if labels.dtype.kind in "iu" else {"targets": labels}
+    if labels.dtype.kind in "iu":
+        others = {"labels": jnp.asarray(labels).astype(int)}
+        if abs(job.ignore_index) > jnp.iinfo(others["labels"].dtype).max:
+            raise InputError(f"ignore_index does not fit JAX's {others['labels'].dtype}")
+    else:
+        others = {"targets": as_floats(jnp.asarray(labels))}
     if weight is not None:
         others["weight"] = as_floats(jnp.asarray(weight))
     check_targets(job, x.shape, labels.shape, "targets" in others, others.get("weight"))
     if "labels" in others and is_readable(labels):
-        check_labels(job, others["labels"], x.shape[axes[0]])
+        check_labels(job, jax.device_get(labels).astype("int64"), x.shape[axes[0]])
     return _loss(job, reduction, x, others)
 
 

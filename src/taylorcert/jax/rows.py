@@ -23,6 +23,8 @@ def run(job: Job, arrays: Arrays) -> Arrays:
     """
     if job.kernel != "softmax" or job.order == EXP or job.anchor or jax.default_backend() != "cpu":
         return JaxRows.outputs_of(job, arrays)
+    # Else XLA may add a constant of the caller's to our roots, and in one pass only.
+    arrays = arrays | {"x": jax.lax.optimization_barrier(arrays["x"])}
     totals = _RegularRows.outputs_of(job._replace(kernel="totals"), arrays)["totals"]
     return jax.lax.cond(
         (totals < LARGEST_REGULAR_TOTAL[JaxRows.working_bits(totals)]).all(),
@@ -72,7 +74,7 @@ class JaxRows(ArrayRows):
 
     def reduce(self, terms: Callable[[Slice], Sequence[Array]], *ways: str) -> list[Array]:
         """XLA adds slices at full speed, so an accurate sum first folds the row on itself."""
-        if ways != (ACCURATE_SUM,):
+        if ways != (ACCURATE_SUM,) or not self._can_slice():
             return super().reduce(terms, *ways)
         count = JAX_SLICES if self.classes > _SHORT_ROW else 1
         parts = self._slices(lambda step: terms(step)[0], self.classes, count)
@@ -82,6 +84,11 @@ class JaxRows(ArrayRows):
         while (length := high.shape[self.axis]) > JAX_LONGEST_EXTRACTED or 1 < length <= _SHORT_ROW:
             high, low = self._folded(high, low)
         return [high + low if length == 1 else self.accurate_sum(high, low)]
+
+    def _can_slice(self) -> bool:
+        """Not if the row's length is symbolic, or if the row is spread over devices by its type."""
+        sharding = jax.typeof(self.arrays["x"]).sharding
+        return isinstance(self.classes, int) and not any(sharding.spec[self.axis :][:1])
 
     def _folded(self, high: Array, low: Array) -> tuple[Array, Array]:
         """A shorter row with the same sum. `low` collects the rounding errors."""

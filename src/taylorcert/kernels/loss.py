@@ -46,10 +46,7 @@ class _Targets:
 
     def unless_invalid(self, value: Array) -> Array:
         """NaN in a row whose label names no class."""
-        if self.label is None:
-            return value
-        one = self.rows.as_number(~self._invalid)
-        return value * self.rows.xp.where(self._invalid, math.nan, one)
+        return value if self.label is None else self.rows.spoiled(value, self._invalid)
 
 
 def loss(rows: Rows) -> None:
@@ -61,7 +58,10 @@ def loss(rows: Rows) -> None:
     def term(step: Entries) -> Array:
         coefficient = targets.coefficient(step)
         # 0·log 0 is 0, and any other multiple of it is infinite with no gradient.
-        on_masked = xp.where(coefficient == 0.0, 0.0, rows.detach(coefficient) * math.inf)
+        is_zero = coefficient == 0.0
+        on_masked = xp.where(
+            is_zero, 0.0, xp.where(is_zero, 1.0, rows.detach(coefficient)) * math.inf
+        )
         surprise = 0.0 - weights.log_probability(step)
         return xp.where(targets.logits.masked(step), on_masked, coefficient * surprise)
 
@@ -73,7 +73,9 @@ def loss(rows: Rows) -> None:
         shares = rows.as_number(~(weights.total < 0.0))  # 1 in every row, with NaN too.
     else:
         losses = xp.where(targets.ignored, 0.0, losses)
-        shares = times(rows.as_number(~targets.ignored), targets.class_weight(targets.step))
+        shares = rows.as_number(~targets.ignored)
+        if rows.has("weight"):
+            shares = xp.where(targets.ignored, 0.0, targets.class_weight(targets.step))
     rows.store_by_row("losses", targets.unless_invalid(losses))
     rows.store_by_row("shares", shares)
 

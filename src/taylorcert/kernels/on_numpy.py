@@ -16,7 +16,7 @@ from taylorcert.kernels.constants import LARGEST
 from taylorcert.kernels.fused import launch
 from taylorcert.kernels.fused.plans import Description, Integers
 from taylorcert.kernels.fused.threads import Team, own_team
-from taylorcert.kernels.jobs import Array, Job
+from taylorcert.kernels.jobs import Array, Arrays, Job
 from taylorcert.kernels.portable import blocks
 from taylorcert.kernels.portable.rows import ArrayRows
 
@@ -26,12 +26,12 @@ xp = np
 def prepared(x: Array, where: Array) -> tuple[np.ndarray, np.ndarray | None]:
     """x as native floats, and `where` as booleans of its shape."""
     if type(x) is not np.ndarray:
-        x = _as_array(x, "x")
+        x = as_array(x, "x")
     dtype = _float_type(x.dtype)
     x = x if x.dtype is dtype else x.astype(dtype, copy=False)
     if where is None:
         return x, None
-    where = _as_array(where, "where")
+    where = as_array(where, "where")
     check_where(where.dtype.kind in "biu" or where.size == 0, where.shape, x.shape)
     if where.dtype.kind != "b":
         x, where = guarded_by_integer_where(np, x, where, readable=True), where != 0
@@ -40,15 +40,18 @@ def prepared(x: Array, where: Array) -> tuple[np.ndarray, np.ndarray | None]:
 
 def compute(job: Job, x: np.ndarray, where: np.ndarray | None) -> np.ndarray:
     arrays = {"x": x} if where is None else {"x": x, "where": where}
-    if outputs := launch.run(_NUMPY, job, arrays):
-        return outputs["out"]
-    out = np.empty_like(x)
-    if x.size:
-        blocks.fill(_Rows, job, arrays, {"out": out}, blocks.CACHE_SIZED)
+    outputs = launch.run(_NUMPY, job, arrays)
+    return outputs["out"] if outputs else portably(job, arrays)
+
+
+def portably(job: Job, arrays: Arrays) -> np.ndarray:
+    out = np.empty_like(arrays["x"])
+    if out.size:
+        blocks.fill(NumpyRows, job, arrays, {"out": out}, blocks.CACHE_SIZED)
     return out
 
 
-class _Rows(ArrayRows):
+class NumpyRows(ArrayRows):
     xp = np
 
     def run(self, kernel: Any) -> None:
@@ -70,7 +73,7 @@ class _Rows(ArrayRows):
 
 
 class _NumPy(launch.Library):
-    portable, float64, strides_count_bytes = _Rows, np.dtype(np.float64), True
+    portable, float64, strides_count_bytes = NumpyRows, np.dtype(np.float64), True
 
     def describe(self, array: np.ndarray) -> Description:
         return array.dtype, array.shape, array.strides
@@ -88,9 +91,9 @@ class _NumPy(launch.Library):
 _NUMPY = _NumPy()
 
 
-def _as_array(x: Array, name: str) -> np.ndarray:
+def as_array(x: Array, name: str) -> np.ndarray:
     if isinstance(x, np.ma.MaskedArray):
-        raise DtypeError("a masked array would lose its mask: pass x.data, and where=~x.mask")
+        raise DtypeError(f"{name} would lose its mask: pass {name}.data, and ~{name}.mask as where")
     try:
         array = np.asarray(x)
         # Integers past 64 bits, fractions and decimals arrive as objects.

@@ -104,6 +104,10 @@ class Rows(ABC):
 
         return recall
 
+    def spoiled(self, value: Array, condition: Array) -> Array:
+        """NaN where the condition holds."""
+        return self.xp.where(condition, math.nan, value)
+
     def divide(self, a: Array, b: Array) -> Array:
         return a / b
 

@@ -20,9 +20,10 @@ from taylorcert.rounding_errors.elementary import exp_error, log_error
 from taylorcert.rounding_errors.pieces import Unproved, as_stored, compounded, need, unit_roundoff
 from taylorcert.rounding_errors.ranges import LONGEST_ROW
 from taylorcert.rounding_errors.relative import prove_weight_error
+from taylorcert.rounding_errors.trials import wrong_result
 
 LIBRARY_LOG_ULPS = 2  # Assumed of the log in NumPy, torch and JAX.
-LONGEST_WITHOUT_FLOAT64 = 4096  # The rows that the bound covers on Apple's GPUs.
+LONGEST_WITHOUT_FLOAT64 = 4096  # The limit where a float32 row is summed whole, in float32.
 EXP_ULPS, LOG_ULPS, SHORT_ERROR = 4, 5, 2.0**-30  # What is claimed of our own exp and log.
 
 _NAME = "float-error"
@@ -45,6 +46,8 @@ def float_error() -> Claim:
             if shipped != right:
                 found = {"constant": name, "shipped": str(shipped), "right": str(right)}
                 return Claim(_NAME, _STATEMENT, Verdict.REFUTED, "a constant is wrong", found)
+        if wrong := wrong_result(allowed_ulps):
+            return Claim(_NAME, _STATEMENT, Verdict.REFUTED, "a kernel breaks its bound", wrong)
         try:
             own_log = prove_elementary()
             for order in range(2, MAX_ORDER + 1, 2):
@@ -52,9 +55,10 @@ def float_error() -> Claim:
         except Unproved as failure:
             return Claim(_NAME, _STATEMENT, Verdict.UNDECIDED, str(failure))
     detail = (
-        f"with or without FMA; our own exp and log are within {EXP_ULPS} and {LOG_ULPS} ulp of "
-        f"float64, and a library's log is assumed to be within {LIBRARY_LOG_ULPS} ulp; on "
-        f"Apple's GPUs the bound covers rows of up to {LONGEST_WITHOUT_FLOAT64:,} entries"
+        "with or without FMA; a result within the bound of overflow may be inf, and JAX flushes "
+        f"subnormal ones; our own exp and log are within {EXP_ULPS} and {LOG_ULPS} ulp; assumed: "
+        f"IEEE 754 rounding, and a library's log within {LIBRARY_LOG_ULPS} ulp; on Apple's GPUs, "
+        f"and for symbolic or sharded rows in JAX, the limit is {LONGEST_WITHOUT_FLOAT64:,} entries"
     )
     return Claim(_NAME, _STATEMENT, Verdict.PROVED, detail)
 

@@ -7,6 +7,7 @@ from torch import Tensor
 
 from taylorcert.kernels.arguments import check_where, guarded_by_integer_where
 from taylorcert.kernels.jobs import Array, Arrays, Job
+from taylorcert.kernels.on_numpy import as_array
 from taylorcert.torch.routes import run, wants_closed_form
 from taylorcert.torch.tensors import as_floats, check_dense, is_autocast, is_readable, restored
 
@@ -21,6 +22,8 @@ def prepared(x: Tensor, where: Array) -> tuple[Tensor, Tensor | None]:
         x = x.float()  # As torch.softmax does, except on the CPU.
     if where is None:
         return x, None
+    if not isinstance(where, Tensor) and not torch.compiler.is_compiling():
+        where = as_array(where, "where").copy()
     where = torch.as_tensor(where, device=x.device)
     check_dense(where, "where")
     check_where(not (where.is_floating_point() or where.is_complex()), where.shape, x.shape)

@@ -1,5 +1,6 @@
 """`taylor_cross_entropy` on tensors."""
 
+import math
 from typing import Any
 
 import torch
@@ -9,6 +10,7 @@ from taylorcert.errors import InputError
 from taylorcert.kernels.arguments import DtypeError, check_labels, check_targets, loss_job
 from taylorcert.kernels.jobs import MASK_BELOW, Arrays, Job
 from taylorcert.kernels.loss import reduced, upstream_arrays
+from taylorcert.kernels.rows import mask_threshold
 from taylorcert.torch.routes import run, wants_closed_form
 from taylorcert.torch.tensors import as_floats, check_dense, is_autocast, is_readable, restored
 
@@ -67,7 +69,9 @@ def taylor_cross_entropy(
     )
     arrays = _named(job, as_floats(input), target, weight)
     dtype = _result_type(arrays)
-    if wants_closed_form(arrays):
+    # Outside a compiler, the closed form covers the targets too.
+    covered = () if torch.compiler.is_compiling() else ("targets",)
+    if wants_closed_form({name: each for name, each in arrays.items() if name not in covered}):
         loss = _ClosedForm.apply(job, reduction, dtype, tuple(arrays), *arrays.values())
     else:
         loss = _loss(job, reduction, dtype, arrays)[0]
@@ -129,5 +133,22 @@ class _ClosedForm(torch.autograd.Function):
         arrays.update(upstream_arrays(upstream, ctx.divisor))
         if ctx.totals is not None:
             arrays["known_totals"] = ctx.totals
-        gradient = run(ctx.job.gradient(), arrays)["out"]
-        return None, None, None, None, gradient, *[None] * (len(ctx.names) - 1)
+        gradients = {"x": run(ctx.job.gradient(), arrays)["out"]}
+        if "targets" in arrays and ctx.needs_input_grad[5]:
+            scale = upstream if ctx.divisor is None else upstream / ctx.divisor
+            gradients["targets"] = _by_targets(ctx.job, arrays, scale)
+        return None, None, None, None, *(gradients.get(name) for name in ctx.names)
+
+
+def _by_targets(job: Job, arrays: Arrays, upstream: Tensor) -> Tensor:
+    """The gradient in probability targets: −log p, with its factors. A masked class has none."""
+    x = arrays["x"].to(torch.promote_types(arrays["x"].dtype, arrays["targets"].dtype))
+    threshold = mask_threshold(job.mask_below, str(arrays["x"].dtype).removeprefix("torch."))
+    log_p = run(job._replace(kernel="softmax", smoothing=0.0, mask_below=threshold), {"x": x})[
+        "out"
+    ]
+    factor = upstream.unsqueeze(1) if upstream.ndim else upstream
+    if "weight" in arrays:
+        factor = factor * arrays["weight"].reshape(-1, *[1] * (x.ndim - 2))
+    log_p = log_p.nan_to_num(nan=math.nan, neginf=0.0)
+    return log_p * (factor * (job.smoothing - 1)).to(log_p.dtype)

@@ -55,6 +55,8 @@ def restored(name: str, tensor: Tensor) -> Tensor:
     if torch.compiler.is_compiling():
         return tensor
     check_dense(tensor, f"the saved {name}")
+    if torch.is_grad_enabled():
+        has_memory(tensor)  # It refuses a freed storage, as `run` does on its other routes.
     if name == "labels":
         return tensor if tensor.dtype is torch.int64 else tensor.long()
     return tensor.bool() if name == "where" else as_floats(tensor)

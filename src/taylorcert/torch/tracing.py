@@ -22,14 +22,15 @@ def is_transformed() -> bool:
 
 
 def is_intercepted(x: Tensor) -> bool:
-    """Whether a mode, such as make_fx or a flop counter, has to see every operation."""
+    """Whether a mode, such as make_fx or a flop counter, may watch or change an operation."""
     try:
         if torch._C._len_torch_dispatch_stack():
             return True
         if not torch.overrides.has_torch_function_unary(x):
             return False
-        from torch.fx.experimental.proxy_tensor import get_proxy_mode
+        from torch.utils._device import DeviceContext
 
-        return get_proxy_mode() is not None
+        modes = torch.overrides._get_current_function_mode_stack()
+        return not all(isinstance(mode, DeviceContext) for mode in modes)
     except Exception:
         return True

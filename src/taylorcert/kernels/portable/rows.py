@@ -3,7 +3,6 @@
 Nothing here reads a value, and every operation can be differentiated to any order.
 """
 
-import math
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -139,7 +138,11 @@ class ArrayRows(Rows):
         self.outputs[name] = value[self._index(0)]
 
     def checked_total(self, total: Array) -> Array:
-        return self.xp.where(total < _LARGEST_TOTAL[self.bits], total, math.nan)
+        return self.spoiled(total, total >= _LARGEST_TOTAL[self.bits])
+
+    def spoiled(self, value: Array, condition: Array) -> Array:
+        # A NaN as a constant would be reported by JAX's debugger.
+        return value * self.xp.sqrt(1.0 - 2.0 * self.as_number(condition))
 
     def as_number(self, condition: Array) -> Array:
         return self.cast(condition, self.working)
