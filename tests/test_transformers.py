@@ -11,7 +11,7 @@ from torch.testing import assert_close
 
 import taylorcert as tc
 from taylorcert.torch import TaylorSoftmax
-from taylorcert.transformers import guard, register
+from taylorcert.transformers import guard, register, registry
 
 
 def exact(scores, where):
@@ -214,6 +214,44 @@ def test_it_is_captured_as_one_graph():
 def test_unimplemented_features_are_refused(inputs, cause):
     with pytest.raises(tc.InputError, match=cause):
         run(tiny("llama"), EXACT, **inputs)
+
+
+def test_all_of_a_tokenizers_output_can_be_passed_on():
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "a", "b"]
+    tokenizer = hf.BertTokenizer(vocab={word: index for index, word in enumerate(words)})
+    extras = "length", "offsets_mapping", "special_tokens_mask", "overflowing_tokens"
+    options = {f"return_{extra}": True for extra in extras}
+    batch = tokenizer(["a b b", "a"], padding=True, return_tensors="pt", **options)
+    assert len(batch) == 7
+    tokens, model = batch.pop("input_ids"), tiny("bert")
+    close(*(run(model, name, tokens, **batch)[0] for name in (EXACT, "eager")))
+
+
+def test_a_release_that_hides_gpt2s_scaling_is_refused(monkeypatch):
+    monkeypatch.setattr(registry.transformers, "__version__", "5.3.0")
+    with pytest.raises(tc.InputError, match=r"5\.4 or later, not 5\.3\.0"):
+        register(exact)
+
+
+def test_whisper_does_not_slip_back_to_the_ordinary_softmax():
+    sizes = {"d_model": 12, "num_mel_bins": 4, "max_source_positions": 10, "encoder_layers": 1}
+    model = hf.WhisperForConditionalGeneration(hf.WhisperConfig(**sizes, decoder_layers=1)).eval()
+    model.generation_config.alignment_heads = [[0, 0]]
+    generate = partial(model.generate, torch.randn(1, 4, 20), max_new_tokens=2)
+    assert "token_timestamps" in generate(return_token_timestamps=True)
+    model.set_attn_implementation(EXACT)
+    with pytest.raises(tc.InputError, match="return_token_timestamps"):
+        generate(return_token_timestamps=True)
+    generate()
+    assert model.config._attn_implementation == EXACT
+
+
+def test_a_model_with_none_of_our_names_is_not_looked_into(monkeypatch):
+    monkeypatch.setattr(guard, "_requests", lambda *_: pytest.fail("the guard walked a model"))
+    model = tiny("llama")
+    for request in ("eager", {"": "sdpa"}):
+        model.set_attn_implementation(request)
+    assert model.config._attn_implementation == "sdpa"
 
 
 def test_a_causal_layer_without_a_mask_is_refused():

@@ -2,7 +2,8 @@
 
 When a model cannot take an attention implementation, transformers logs a warning or says nothing,
 and the user would measure the ordinary softmax believing it to be theirs. It offers no hook for
-this, so we wrap the two methods through which a model takes a name. Other names pass untouched.
+this, so we wrap the two methods through which a model takes a name, and the one through which
+it drops a name unasked. A model that has none of our names passes untouched.
 """
 
 import inspect
@@ -13,6 +14,7 @@ from typing import Any
 
 from torch.nn import Module, MultiheadAttention
 from transformers import PreTrainedConfig, PreTrainedModel
+from transformers.models.whisper.generation_whisper import WhisperGenerationMixin
 
 from taylorcert.errors import InputError
 
@@ -34,6 +36,7 @@ def guard(name: str) -> None:
 def _wrap_methods() -> None:
     set_implementation = PreTrainedModel.set_attn_implementation
     finish_building = PreTrainedModel.post_init
+    transcribe = WhisperGenerationMixin.generate
 
     @wraps(set_implementation)
     def set_attn_implementation(
@@ -55,15 +58,33 @@ def _wrap_methods() -> None:
         finish_building(self)
         _check_layers(self, _asked(self, _choices(self.config)))
 
+    @wraps(transcribe)
+    def generate(self: Any, *args: Any, **kwargs: Any) -> Any:
+        if kwargs.get("return_token_timestamps") and _choice(self.config) in _guarded:
+            raise InputError(
+                "with return_token_timestamps, Whisper goes back to the ordinary softmax for good: "
+                "ask for the timestamps of segments, with return_timestamps=True"
+            )
+        return transcribe(self, *args, **kwargs)
+
     PreTrainedModel.set_attn_implementation = set_attn_implementation  # type: ignore[method-assign]
     PreTrainedModel.post_init = post_init  # type: ignore[method-assign]
+    WhisperGenerationMixin.generate = generate  # type: ignore[method-assign]
 
 
 def _asked(model: PreTrainedModel, request: Any) -> dict[Module, str]:
     """The modules for which one of our names is requested."""
+    if not _mentions_ours(request):
+        return {}
     return {
         module: name for module, name in _requests(model, model.config, request) if name in _guarded
     }
+
+
+def _mentions_ours(request: Any) -> bool:
+    if isinstance(request, dict):
+        return any(map(_mentions_ours, request.values()))
+    return isinstance(request, str) and request in _guarded
 
 
 def _requests(module: Module, config: Any, request: Any) -> Iterator[tuple[Module, Any]]:

@@ -5,6 +5,7 @@ from functools import partial
 from uuid import uuid4
 
 import torch
+import transformers
 from transformers import AttentionInterface, AttentionMaskInterface
 
 from taylorcert.errors import InputError, quoted
@@ -41,6 +42,7 @@ def register(softmax: Softmax) -> str:
     >>> model(torch.tensor([[1, 2, 3]])).last_hidden_state.shape
     torch.Size([1, 3, 24])
     """
+    _check_version()
     _check_callable(softmax)
     # With a counter, a model unpickled in another process could pick up some other softmax.
     name = f"taylorcert_{uuid4().hex}"
@@ -49,6 +51,15 @@ def register(softmax: Softmax) -> str:
     AttentionMaskInterface.register(name, AttentionMaskInterface()["eager"])
     guard(name)
     return name
+
+
+def _check_version() -> None:
+    # Before this release, GPT-2 did not tell attention its scaling, so results were silently wrong.
+    if tuple(map(int, transformers.__version__.split(".")[:2])) < (5, 4):
+        raise InputError(
+            f"register needs transformers 5.4 or later, not {transformers.__version__}: "
+            "pip install --upgrade transformers"
+        )
 
 
 def _check_callable(softmax: Softmax) -> None:
