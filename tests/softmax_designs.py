@@ -46,6 +46,8 @@ def padded(x, multiple, value):
     *("logits in bfloat16", "clips logits", "clamps gaps", "drops small weights", "narrow sum"),
     *("narrow lanes", "NaN to 0", "NaN is a mask", "NaN left out", "uniform if sum is bad"),
     *("rough reciprocal", "batch maximum", "ties counted once", "stops at 32768", "last rows"),
+    *("maximum skips a far lane", "odd tile of rows", "one length class", "no shift below 85"),
+    "ignores strides",
 )
 def vectorised(bug=None):
     def softmax(x):
@@ -55,6 +57,7 @@ def vectorised(bug=None):
             "mask is -1e9": lambda: np.where(z == MASK, -1e9, z),
             "logits in bfloat16": lambda: z.astype(ml_dtypes.bfloat16).astype(float),
             "clips logits": lambda: np.minimum(z, 80),
+            "ignores strides": lambda: z.ravel("K").reshape(z.shape),
             "NaN is a mask": lambda: np.where(np.isnan(z), MASK, z),
         }.get(bug, lambda: z)()
         is_zero_padded = bug == "pads with 0" or (bug == "pads long rows with 0" and n > 1024)
@@ -71,6 +74,10 @@ def vectorised(bug=None):
             "maximum skips a lane": lambda: top(
                 np.where(np.arange(z.shape[1]) % 16 == 13, top(z) - 750, z)
             ),
+            "maximum skips a far lane": lambda: top(
+                np.where(np.arange(z.shape[1]) % 256 == 95, top(z) - 750, z)
+            ),
+            "no shift below 85": lambda: np.where((top(z) > 0) & (top(z) < 85), 0, top(z)),
             "batch maximum": lambda: np.nanmax(z),
             "NaN left out": lambda: np.nanmax(z, -1, keepdims=True),
         }.get(bug, lambda: top(z))()
@@ -86,6 +93,8 @@ def vectorised(bug=None):
             "NaN left out": lambda: np.nansum(w, -1, keepdims=True),
             "rough reciprocal": lambda: total(w) * (1 + 2.0**-13 * np.sin(total(w) - 1)),
             "ties counted once": lambda: 1 + total(np.where(gap == 0, 0, w)),
+            "one length class": lambda: total(w[:, : 768 if 768 < n <= 1000 else n]),
+            "no shift below 85": lambda: np.where(total(w) > 3.4e38, np.inf, total(w)),
             "stops at 32768": lambda: total(w[:, :32768]),
         }.get(bug, lambda: total(w))()
         p = (w / s)[:, :n]
@@ -93,6 +102,8 @@ def vectorised(bug=None):
         p = np.where(s > 0, p, 1 / n) if bug == "uniform if sum is bad" else p
         if bug == "last rows":
             p[1024:] = 0
+        if bug == "odd tile of rows" and len(p) % 8 == 5:
+            p[-1] = p[-2]
         return p.astype(x.dtype)
 
     return softmax

@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import time
 
 import jax.numpy as jnp
@@ -53,7 +54,7 @@ def test_a_correctly_rounded_exp_is_proved(dtype):
         (lambda x: None, {"runs"}),
     ],
 )
-def test_a_fault_refutes_just_the_claims_that_it_breaks(function, claims):
+def test_a_fault_refutes_just_the_claims_that_it_breaks(function, claims, in_process):
     assert failing(audit.exp(function, "float16", max_ulp=1)) == claims
 
 
@@ -183,6 +184,58 @@ def test_a_wrapped_exponent_is_not_called_an_overflow():
     assert not any("overflow" in claim.detail for claim in report.claims)
     assert "wraps" in audit.exp(except_at(-20, -6e4), "float16")["positive"].detail
     assert "wraps" in audit.exp(except_at(-20, 6e4), "float16", max_error=0.1)["max-error"].detail
+
+
+def where_placed(place, value):
+    """Right, except that `value(x)` comes out at the indices for which `place(i, x)` holds."""
+    return lambda x: np.where(place(np.arange(len(x)), x), value(x), good(x)).astype(x.dtype)
+
+
+def in_tail(i, x):
+    return i >= len(x) // 8 * 8
+
+
+@pytest.mark.parametrize("dtype", ["float16", "bfloat16"])
+@pytest.mark.parametrize(
+    ("place", "value", "claims"),
+    [
+        (in_tail, lambda x: np.where(np.isnan(x), 0, good(x)), {"nan"}),
+        (in_tail, lambda x: np.where(x == -np.inf, 1e-7, good(x)), {"mask"}),
+        (in_tail, lambda x: np.where((x < -99) & (x > -1e4), -1e-7, good(x)), {"positive"}),
+        (
+            lambda i, x: (i % 64 == 45) & (x == np.inf) & (x != x[1:2].max(initial=0)),
+            np.sign,
+            {"finite"},
+        ),
+        (lambda i, x: np.isnan(x).any(), lambda x: np.nan, {"positive", "finite", "monotone"}),
+        (lambda i, x: np.isneginf(np.roll(x, 1)), lambda x: 0, {"runs"}),
+    ],
+)
+def test_a_fault_that_depends_on_the_place_in_the_array(place, value, claims, dtype, in_process):
+    report = audit.exp(where_placed(place, value), dtype)
+    assert failing(report) == claims
+    assert "at index" in repr(report)
+
+
+def test_the_error_in_a_loops_tail_counts_in_the_figures_and_the_limits():
+    def rough(x):
+        return good(x) * (1 + 2.0**-9)
+
+    report = audit.exp(where_placed(in_tail, rough), "float16", (1, 2 - 2**-10), max_ulp=1)
+    assert failing(report) == {"max-ulp"} and report.max_ulp > 3 and report.max_error > 2**-9
+    assert audit.exp(where_placed(in_tail, rough), "float16", (-8, 8), max_ulp=5, max_descent=9)
+
+
+def test_python_code_may_refuse_a_ragged_length():
+    assert audit.exp(lambda x: good(x.reshape(-1, 8)).ravel(), "float16", max_ulp=0.5)
+
+
+def test_a_file_is_read_afresh_after_an_edit(tmp_path):
+    path = tmp_path / "mine.PY"
+    for scale, holds in ((1, True), (2, False)):
+        path.write_text(f"import numpy\ndef f(x):\n    return {scale} * numpy.exp(x)\n")
+        os.utime(path, (0, 0))
+        assert audit.exp(f"{path}:f", "float16", (0, 1), max_ulp=1).ok == holds
 
 
 def test_an_exception_is_narrowed_to_its_input():

@@ -26,6 +26,7 @@ EXPORTED = [
     f"int f(unsigned n, const double x[], double y[]) {{ {LOOP} y[i] = exp(x[i]); return 0; }}",
     f"void f(const int n, float *y, const float *x) {{ {LOOP} y[i] = expf(x[i]); }}",
     f"void f(float *x, size_t n) {{ {LOOP} x[i] = expf(x[i]); }}",
+    f"float *f(const float *x, size_t n, float *y) {{ {LOOP} y[i] = expf(x[i]); return y; }}",
 ]
 ONLY_IN_SOURCE = [
     "static inline float f(float x) { return expf(x); }",
@@ -115,7 +116,11 @@ def test_a_death_is_narrowed_to_its_input(written, text, words):
     [
         (ARRAY % "for (; i < n / 8 * 8; i++) y[i] = expf(x[i]);", "unwritten"),
         (ARRAY % "for (; i < (n + 7) / 8 * 8; i++) y[i] = expf(x[i]);", "outside"),
-        (ARRAY % "for (; i < n; i++) y[i] = i < n / 8 * 8 ? expf(x[i]) : 1 + x[i];", "longer"),
+        (ARRAY % "for (; i < n; i++) y[i] = i < n / 8 * 8 ? expf(x[i]) : 1 + x[i];", "at index"),
+        (
+            ARRAY % "for (; i < n; i++) y[i] = expf(x[i]); if (n & 1) ((float *)x)[n] = 0;",
+            "outside",
+        ),
         ("float f(float x) { exit(0); }", "ends the process"),
     ],
 )

@@ -88,6 +88,12 @@ FAULTS = [
     ),
     (lambda x: torch.softmax(x, -1) + 0 * torch.sqrt(x - x), None, "gradient", "NaN"),
     (lambda x: (p := torch.softmax(x, -1)) * 2 - p.detach(), None, "gradient", "wrong gradient"),
+    (
+        lambda x: torch.softmax(torch.where(x < 500, x + 0 * x.exp(), x), -1),
+        None,
+        "gradient",
+        "NaN",
+    ),
     (lambda x: ordinary(x) * 1.001, None, "row-sums", "does not sum to 1"),
     (in_place, 2, "input-unchanged", "changes its input"),
     (ordinary, 2, "values", "ordinary softmax"),
@@ -108,7 +114,7 @@ def few_lengths(monkeypatch):
 
 
 @pytest.mark.parametrize(("function", "order", "name", "words"), FAULTS)
-def test_a_fault_is_named(function, order, name, words, few_lengths):
+def test_a_fault_is_named(function, order, name, words, few_lengths, in_process):
     claim = audit.softmax(function, order)[name]
     assert claim.verdict == "refuted"
     assert words in claim.detail
@@ -158,7 +164,7 @@ def test_an_order_that_cannot_be_passed_is_mentioned(few_lengths):
 
 
 @pytest.mark.parametrize("mask_below", [-np.inf, -1e9, -4096, -1000, -100])
-def test_a_very_negative_logit_may_be_a_mask_or_not(mask_below, few_lengths):
+def test_a_very_negative_logit_may_be_a_mask_or_not(mask_below, few_lengths, in_process):
     report = audit.softmax(lambda x: plain(x, 4, np.float64(mask_below)), 4)
     assert report, report
 
@@ -178,7 +184,7 @@ def test_a_very_negative_logit_may_be_nothing_else(few_lengths):
         (lambda keep, n: 0, {"values"}),
     ],
 )
-def test_the_anchored_form(peak, refuted, few_lengths):
+def test_the_anchored_form(peak, refuted, few_lengths, in_process):
     report = audit.softmax(lambda x: plain(x, 8, peak=peak), 8, anchor=True)
     assert {c.name for c in report.claims if c.verdict == "refuted"} == refuted, report
 
@@ -196,7 +202,7 @@ def test_ours_pass(framework, function, options, few_lengths):
     assert {claim.verdict for claim in report.claims} == {"passed"}, report
 
 
-def test_ours_passes_on_jax(few_lengths):
+def test_ours_passes_on_jax(few_lengths, in_process):
     report = audit.softmax(tc.taylor_softmax, 4, framework="jax", dtypes="float32")
     assert report, report
 
@@ -231,6 +237,39 @@ def test_a_row_function_in_c(tmp_path, few_lengths):
     (tmp_path / "row.c").write_text(ROW_IN_C)
     assert audit.softmax(f"{tmp_path}/row.c:f", cflags="-DSTART=-INFINITY")
     assert not audit.softmax(f"{tmp_path}/row.c:f", cflags="-DSTART=0")["large"].verdict.holds
+
+
+@pytest.mark.parametrize(
+    ("prototype", "end", "refuted"),
+    [
+        ("double f(float *y, float *x, int n)", "y[i] = x[i] - top - logf(s); return s;", set()),
+        ("void f(const float *x, int n, float *y)", "y[i] = expf(x[i] - top) / s;", set()),
+        (
+            "void f(const float *x, float *y, int n)",
+            "y[i] = expf(x[i] - fmaxf(top, x[n])) / s;",
+            {"values"},
+        ),
+    ],
+)
+def test_more_rows_in_c(tmp_path, few_lengths, prototype, end, refuted):
+    require("cc")
+    (tmp_path / "row.c").write_text(
+        f"""#include <math.h>
+        #define EACH for (int i = 0; i < n; i++)
+        {prototype} {{
+            float top = -INFINITY, s = 0;
+            EACH top = fmaxf(top, x[i]);
+            EACH s += expf(x[i] - top);
+            EACH {end}
+        }}"""
+    )
+    report = audit.softmax(f"{tmp_path}/row.c:f")
+    assert report.ok == (not refuted), report
+    assert all(report[name].verdict == "refuted" for name in refuted)
+
+
+def test_a_transposed_batch_may_be_refused(few_lengths):
+    assert audit.softmax(lambda x: torch.softmax(x.view(-1).view(x.shape), -1), dtypes="float32")
 
 
 def test_a_module_class_is_constructed(few_lengths):

@@ -7,25 +7,43 @@ from softmax_designs import DESIGNS, MUTANTS, blocked, online, vectorised
 
 import taylorcert as tc
 from taylorcert import audit
-from taylorcert.audit.softmax_code import report
+from taylorcert.audit.softmax_code import checks, inputs, report, trials
 from taylorcert.audit.softmax_code.reference import Softmax
 from taylorcert.balls.precision import working_precision
 
 
+@pytest.fixture(scope="module")
+def made_once():
+    """Every audit makes the same rows."""
+    made, make = {}, inputs.Inputs._batches
+
+    def batches(self, lengths, *makers):
+        for length in lengths:
+            key = self._fmt, length, *(each.__name__ for each in makers)
+            if key not in made:
+                (made[key],) = make(self, [length], *makers)
+            yield made[key]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(inputs.Inputs, "_batches", batches)
+        yield
+
+
 @pytest.mark.parametrize("design", DESIGNS)
-def test_a_design_passes(design):
+def test_a_design_passes(design, made_once, in_process):
     found = audit.softmax(design())
     assert found, found
 
 
 @pytest.mark.parametrize(("design", "bug"), MUTANTS)
-def test_a_mutant_is_refuted(design, bug, monkeypatch):
+def test_a_mutant_is_refuted(design, bug, monkeypatch, made_once, in_process):
     def up_to_the_first_fault(checks, findings=report._findings):
         for finding in findings(checks):
             yield finding
             if finding[-1]:
                 return
 
+    monkeypatch.setattr(trials, "shrunk", lambda row, fails: row)
     monkeypatch.setattr(report, "_findings", up_to_the_first_fault)
     runs, *_, last = audit.softmax(design(bug)).claims
     assert (runs.verdict, last.verdict) == ("passed", "refuted")
@@ -39,7 +57,8 @@ def test_a_mutant_is_refuted(design, bug, monkeypatch):
         (vectorised("NaN is a mask"), "nan", "[[nan, 0]]"),
     ],
 )
-def test_a_counterexample_is_shrunk(function, claim, x):
+def test_a_counterexample_is_shrunk(function, claim, x, monkeypatch):
+    monkeypatch.setattr(checks, "LENGTHS", [n for n in inputs.LENGTHS if n < 256])
     assert audit.softmax(function, dtypes="float64")[claim].counterexample["x"] == x
 
 

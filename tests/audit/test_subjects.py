@@ -50,6 +50,40 @@ def test_a_death_at_the_first_call_refutes_runs(name):
     assert "ends the process" in AUDITS[name](lambda x: os._exit(0))["runs"].detail
 
 
+def test_of_a_function_that_forks_only_the_first_process_is_heard():
+    def forking(x):
+        if child := os.fork():
+            os.waitpid(child, 0)
+            return right(x)
+        return -right(x)
+
+    assert audit.exp(forking, "float16", (1, 1), framework="numpy")
+
+
+def test_a_function_may_close_its_output():
+    assert audit.exp(lambda x: sys.stdout.close() or right(x), "float16", (0, 1))
+
+
+def test_an_exception_without_a_text_refutes_runs():
+    class Mute(Exception):
+        __str__ = None
+
+    def raises(x):
+        raise Mute
+
+    assert audit.exp(raises, "float16", framework="numpy")["runs"].detail == "it raises Mute"
+
+
+def test_a_slow_start_is_no_hang():
+    waits = iter([0.6])
+
+    def warming_up(x):
+        time.sleep(next(waits, 0))
+        return right(x)
+
+    assert audit.exp(warming_up, "float16", (1, 1), timeout=0.5)
+
+
 def test_a_hang_on_several_cores_is_waited_for_once():
     def hangs(x):
         return time.sleep(1000) if x.max() > 1.04 else right(x)

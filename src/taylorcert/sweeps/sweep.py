@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import ROUND_CEILING, Context
 from numbers import Integral
 from typing import Any, NamedTuple
@@ -62,6 +62,16 @@ class Sweep:
 
     def tally(self, kinds: Collection[Outcome], zones: Collection[Zone] = (*Zone,)) -> Tally:
         return sum((t for (z, k), t in self.tallies.items() if z in zones and k in kinds), Tally())
+
+    def joined(self, other: "Sweep") -> "Sweep":
+        """With the larger errors and the new kinds of result from a second run of some inputs."""
+        worst = other.worst_by_zone | self.worst_by_zone
+        for zone, theirs in other.worst_by_zone.items():
+            if theirs.ulps > worst[zone].ulps:
+                worst[zone] = theirs._replace(ceiling=max(theirs.ceiling, worst[zone].ceiling))
+        relative = max(filter(None, (self.relative, other.relative)), default=None)
+        tallies = other.tallies | self.tallies
+        return replace(self, worst_by_zone=worst, tallies=tallies, relative=relative)
 
     def witnesses(self) -> list[Point]:
         """Every point that a finding rests on."""

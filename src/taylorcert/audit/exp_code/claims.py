@@ -41,13 +41,15 @@ def exp_claims(
         yield _max_error(found, f"{scope} every result is within {bound}", limits.relative)
 
 
-def nan_claim(found: Sweep, lost: Point | None) -> Claim:
+def nan_claim(found: Sweep, worst: Point) -> Claim:
+    """`worst` has for its x either NaN, or the bits of one."""
     statement = "NaN gives NaN"
-    if lost is None:
+    if math.isnan(worst.y):
         return Claim(
             "nan", statement, Verdict.PASSED if found.inputs.fmt.bits > 32 else found.holds
         )
-    example = {"x": f"nan (bits {lost.x:#x})", "result": found.shown(lost.y)}
+    bits = "" if math.isnan(worst.x) else f" (bits {worst.x:#x})"
+    example = {"x": f"nan{bits}", "result": found.shown(worst.y)}
     detail = "a NaN in the logits would go unnoticed; ignore-nan drops this claim"
     return Claim("nan", statement, Verdict.REFUTED, detail, example)
 

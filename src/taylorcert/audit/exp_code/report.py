@@ -13,6 +13,7 @@ import numpy as np
 
 from taylorcert.audit.exp_code.claims import exp_claims, nan_claim
 from taylorcert.audit.exp_code.limits import read_limits
+from taylorcert.audit.exp_code.placement import Placements
 from taylorcert.audit.exp_code.sweep import Runner
 from taylorcert.audit.subjects.c_subject import Expectation
 from taylorcert.audit.subjects.callee import Failure
@@ -25,6 +26,7 @@ from taylorcert.exact.floats import FloatFormat, float_format
 from taylorcert.parsing.interval import read_interval
 from taylorcert.progress import Progress, silent
 from taylorcert.sweeps.engine import available_threads
+from taylorcert.sweeps.findings import Point
 from taylorcert.sweeps.floatline import BLOCK, Inputs, numpy_dtype, shown
 from taylorcert.sweeps.references import ExponentialReference
 from taylorcert.sweeps.sweep import Sweep, relative_text
@@ -175,11 +177,14 @@ def exp(
             run, call = Runner(subject, reference), f"{subject.description} of {fmt.name}"
             call += _habits(subject, expected.probe)
             found = run.sweep(inputs, threads, progress)
-            if subject.c_dtype:
-                run.check_tails(found)
-            claims = [*exp_claims(found, scope, {x: run.at(x) for x in infinities}, limits)]
+            places = Placements(run, inputs, reference, infinities + [math.nan] * claims_nan)
+            found = places.joined(found)
+            ends = {x: places.at(x, max(x, 0)) for x in infinities}
+            claims = [*exp_claims(found, scope, ends, limits)]
             if claims_nan:
-                claims.insert(3, nan_claim(found, run.lost_nan()))
+                lost = run.lost_nan() or Point(math.nan, places.at(math.nan, math.nan))
+                claims.insert(3, nan_claim(found, lost))
+            claims = [places.located(claim, found) for claim in claims]
         except Failure as failure:
             x = _stretch(run.narrowed(failure) if run else failure.x, fmt)
             return ExpReport(
@@ -198,7 +203,7 @@ def _expectation(inputs: Inputs, reference: ExponentialReference) -> Expectation
     """The first inputs to try: inside the interval, and as near 0 as it allows."""
     probe = (np.arange(-8, 8) / 16).clip(inputs.low, inputs.high).astype(numpy_dtype(inputs.fmt))
     true = [reference.rounded(min(max(x, -2000), 2000)) for x in probe.astype(float).tolist()]
-    return Expectation(probe, np.array(true))
+    return Expectation(probe, [np.array(true)])
 
 
 def _habits(subject: Subject, probe: np.ndarray) -> str:

@@ -17,7 +17,7 @@ from taylorcert.sweeps.references import ExponentialReference
 from taylorcert.sweeps.sweep import Sweep, sweep
 
 _PARTS = 64  # Not halves: narrowing a hang costs a wait at each level.
-_LONGEST_TAIL = 70
+_WHOLE = 64  # Values: a whole number of any vectors.
 
 
 class Runner:
@@ -26,13 +26,14 @@ class Runner:
     def __init__(self, subject: Subject, reference: ExponentialReference) -> None:
         self._subject, self._reference = subject, reference
         self._fmt = reference.fmt
+        self.is_c = subject.c_dtype is not None
 
     def __call__(self, x: np.ndarray) -> np.ndarray:
         with np.errstate(all="ignore"):
             return self._subject(x).astype(x.dtype, copy=False)
 
     def at(self, x: float) -> float:
-        return float(self(np.full(8, x, numpy_dtype(self._fmt)))[0])
+        return float(self(np.full(_WHOLE, x, numpy_dtype(self._fmt)))[0])
 
     def sweep(self, inputs: Inputs, threads: int, progress: Progress) -> Sweep:
         """A sweep whose findings all came back when run again."""
@@ -47,29 +48,6 @@ class Runner:
                 results = f"{found.shown(point.y)}, then {found.shown(again)}"
                 raise Failure(f"gives {results}, for the same input", x[at : at + 1])
         return found
-
-    def check_tails(self, found: Sweep) -> None:
-        """A sweep's arrays are long and even, so a loop's tail has to be tried apart.
-
-        Results there may differ from the sweep's by twice its worst error, and 4 ulp more.
-        """
-        reference, fmt = self._reference, self._fmt
-        low = max(found.inputs.low, reference.normal_from / 2)
-        high = min(found.inputs.high, reference.overflow_from / 2)
-        ends = (low, high) if low <= high else (found.inputs.low,) * 2
-        x = np.linspace(*ends, 128).astype(numpy_dtype(fmt))
-        np.random.default_rng(0).shuffle(x)
-        whole = self(x).astype(np.float64)
-        error = found.relative.ceiling if found.relative else 1
-        allowed = 2 * error + 2.0 ** (3 - fmt.precision)
-        for length in range(1, _LONGEST_TAIL + 1):
-            short = self(x[:length]).astype(np.float64)
-            agree = np.isclose(short, whole[:length], allowed, 0, equal_nan=True)
-            if not agree.all():
-                at = agree.argmin()
-                results = (found.shown(float(each[at])) for each in (short, whole))
-                where = f"at index {at} of {length} values, but {{}} in a longer array"
-                raise Failure(f"gives {{}} {where}".format(*results), x[:length])
 
     def lost_nan(self) -> Point | None:
         """A NaN, with its bits for x, whose result is a number."""
@@ -130,7 +108,7 @@ def _nans(fmt: FloatFormat) -> Iterator[np.ndarray]:
     """The bits of every NaN, the usual one first. float64 has too many, and gets a sample."""
     sign, payloads = 2 ** (fmt.bits - 1), 2 ** (fmt.precision - 1)
     infinity, quiet, unsigned = sign - payloads, payloads // 2, f"uint{fmt.bits}"
-    yield np.full(8, infinity + quiet, unsigned)
+    yield np.full(_WHOLE, infinity + quiet, unsigned)
     for base in (infinity, sign + infinity):
         if fmt.bits > 32:
             powers = 2 ** np.arange(fmt.precision - 1, dtype=unsigned)

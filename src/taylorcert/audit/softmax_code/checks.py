@@ -6,26 +6,21 @@ from itertools import chain
 
 import numpy as np
 
+from taylorcert.audit.softmax_code.batches import Batches
 from taylorcert.audit.softmax_code.comparison import Comparison
-from taylorcert.audit.softmax_code.faults import name_mixed_rows, name_wrong_values
+from taylorcert.audit.softmax_code.faults import name_wrong_values
 from taylorcert.audit.softmax_code.inputs import (
     FEW_LENGTHS,
     LENGTHS,
     LONG_LENGTHS,
     SQUARE,
     Inputs,
-    Rows,
 )
 from taylorcert.audit.softmax_code.reference import MASK
 from taylorcert.audit.softmax_code.trials import Check, Fault, Trial, Trials
 from taylorcert.exact.floats import FLOAT16, FloatFormat
 
 _LARGE_TOLERANCE = 1e-3  # Multiplying a large logit by log2(e) costs digits, and that is usual.
-_SPOILERS: dict[str, list[float]] = {
-    "large logit": [1000, 0, 0],
-    "NaN": [np.nan, 0, 0],
-    "fully masked row": [MASK] * 3,
-}
 
 
 class Checks:
@@ -35,6 +30,7 @@ class Checks:
         self.trials, self.against, self.formats = trials, against, formats
         self._model = against.model
         self._usual = Inputs(formats[0], self._model.order)
+        self.batches = Batches(trials, against, self._usual)
 
     @cached_property
     def _simple(self) -> list[Trial]:
@@ -52,7 +48,7 @@ class Checks:
             )
 
         fault = self.trials.search(self._moderate, check)
-        for trial in self._simple if self._mixed_rows else self._moderate:
+        for trial in self._simple if self.batches.mixed_rows else self._moderate:
             self.against.measure(trial)
         if fault and fault.arrays:
             named = name_wrong_values(self._simple, self.against, self.trials, self._usual)
@@ -87,7 +83,7 @@ class Checks:
 
     def independence(self) -> Fault | None:
         """Run this last: the other checks note what goes wrong only in a batch."""
-        return self._mixed_rows or self.trials.only_in_batch
+        return self.batches.mixed_rows or self.trials.only_in_batch or self.batches.strides()
 
     def masks(self) -> Fault | None:
         def check(trial: Trial) -> Fault | None:
@@ -200,30 +196,3 @@ class Checks:
         """All rows but those where x^n may have overflowed, which are left to `large`."""
         bits = (self._model.order or 0) * np.log2(np.abs(trial.x).max(-1))
         return ~(self.against.broken(trial) & (bits > 0.75 * trial.fmt.max_exponent))
-
-    @cached_property
-    def _mixed_rows(self) -> Fault | None:
-        other = "gives a row other results in a batch"
-        # Square first: misaligned sums give wrong numbers there, and only an error elsewhere.
-        batches: list[Rows] = [SQUARE, SQUARE[:2], [*SQUARE, *SQUARE[::-1], [-1, 0.5, 2]]]
-        faults = [self._batch_fault(rows, len(rows), other) for rows in batches]
-        for name, row in _SPOILERS.items():
-            if not np.isnan(row[0]) or self.against.tries_nan:
-                fault = self._batch_fault([SQUARE[0], row], 1, f"lets a {name} spoil another row")
-                # What a fully masked row gives, even an error, is convention.
-                faults.append(fault if fault and (fault.arrays or row[0] != MASK) else None)
-        return next(filter(None, faults), None)
-
-    def _batch_fault(self, rows: Rows, kept: int, detail: str) -> Fault | None:
-        """Whether the first `kept` rows give the same alone."""
-        batch = self.trials.run(self._usual.typed(rows))
-        if batch.failure:
-            return Fault.of(batch.failure)
-        alone = [self.trials.run(row) for row in self._usual.singly(rows[:kept])]
-        together = self.against.probabilities(batch)[:kept]
-        apart = np.concatenate([*map(self.against.probabilities, alone)])
-        allowed = self.against.allowed(batch.fmt), self.against.floor(batch.fmt)
-        wrong = ~np.isclose(together, apart, *allowed, equal_nan=True)
-        if wrong.any() and kept == len(rows):
-            detail = name_mixed_rows(together, apart) or detail
-        return batch.fault(wrong, detail, result=together, alone=apart)

@@ -15,6 +15,7 @@ from taylorcert.audit.subjects.worker import Death
 from taylorcert.exact.floats import FloatFormat
 
 _LENGTHS = (3, 1025)
+_LARGE = 200  # Beside such logits, a gradient need only be finite.
 
 
 class Gradients:
@@ -24,7 +25,8 @@ class Gradients:
 
     def plain(self) -> Fault | None:
         inputs = self._inputs
-        return self._search(chain(inputs.simple(), inputs.moderate(_LENGTHS)))
+        batches = inputs.simple(), inputs.moderate(_LENGTHS), inputs.far_apart(_LENGTHS[:1])
+        return self._search(chain(*batches))
 
     def masked(self) -> Fault | None:
         return self._search(self._inputs.masked(_LENGTHS))
@@ -50,8 +52,10 @@ class Gradients:
             return Fault(f"{failure}, when differentiated", forward.given, masked, {"upstream": v})
         gradient = gradient.astype(np.float64)
         expected = self._model.pull_back(x, v, against.logarithms)
-        rows = ~against.broken(forward)[:, None]  # Another claim has that fault.
+        # Another claim has a broken row's fault.
+        rows = ~(against.broken(forward) | against.may_be_masked(x))[:, None]
         wrong = np.abs(gradient - expected) > self._allowed(x, v, forward.fmt)
+        wrong &= (np.abs(x) < _LARGE).all(-1, keepdims=True, where=~masked)
         if self._model.anchor:  # At a tie for the maximum there is no derivative.
             wrong &= (x == x.max(-1, keepdims=True)).sum(-1, keepdims=True) == 1
         if masked.any():

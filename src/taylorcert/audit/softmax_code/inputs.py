@@ -8,6 +8,7 @@ compiling framework meets few.
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,7 +19,12 @@ from taylorcert.sweeps.floatline import numpy_dtype
 
 _SHORT, _VOCABULARY = 70, 50257
 _AROUND_POWERS = [2**k + step for k in range(7, 14) for step in (-1, 0, 1)]
-LENGTHS = (*range(1, _SHORT + 1), *_AROUND_POWERS, _VOCABULARY, 2**16 + 1)
+# A kernel that is chosen by the next power of two is otherwise met only full, or half full.
+_BETWEEN_POWERS = [100, 197, 384, 800, 1500, 3000, 7000]
+_LONGER = sorted(_AROUND_POWERS + _BETWEEN_POWERS)
+LENGTHS = (*range(1, _SHORT + 1), *_LONGER, _VOCABULARY, 2**16 + 1)
+# Here a feature visits every lane of 256, and every warp of a block of 1,024 threads.
+_STEPS = {256: 1, 1024: 31}
 # For the other types. No row has more than 65,504 entries, whose sum float16 could not hold.
 FEW_LENGTHS = (3, 8, 67, 257)
 LONG_LENGTHS = (4097, _VOCABULARY)
@@ -85,9 +91,14 @@ class Inputs:
             )
         if self._fmt is not FLOAT16:
             yield from self.singly([[1e30, 0, 1], [1e30] * 3])
-        yield from self._batches(lengths, self._outlying, self._displaced)
-        if self._order is None:  # As attention code masks.
+        yield from self.far_apart(lengths)
+        if self._order is None:
+            # As attention code masks.
             yield from self.singly([[-self._fmt.largest, 0, 1], [1, -self._fmt.largest, 20]])
+            yield self._ladder()
+
+    def far_apart(self, lengths: Sequence[int]) -> Iterator[np.ndarray]:
+        return self._batches(lengths, self._outlying, self._displaced)
 
     def masked(self, lengths: Sequence[int]) -> Iterator[np.ndarray]:
         yield from self.singly([[1, 0, MASK], [MASK, 2, -1], [-3, MASK, -2], [MASK, 0, MASK]])
@@ -103,15 +114,27 @@ class Inputs:
     def _batches(self, lengths: Sequence[int], *makers: _Maker) -> Iterator[np.ndarray]:
         for length in lengths:
             random = np.random.default_rng(length)
-            count = max(length, 8) if length <= _SHORT else 8 if length < _VOCABULARY else 3
-            yield self.typed([make(random, length, i) for i in range(count) for make in makers])
+            count = len(_places(length))
+            rows = [make(random, length, i) for i in range(count) for make in makers]
+            # Sometimes one more, so that every remainder of a tile of rows occurs.
+            yield self.typed(rows + rows[:1] * (length <= _SHORT and length // 4 % 2))
+
+    def _ladder(self) -> np.ndarray:
+        """Flat rows at each level where exp or a sum leaves a format, then gaps of those sizes.
+
+        A shortcut that skips the maximum, or an exponent that wraps, can fail in a narrow band.
+        """
+        sizes = np.concatenate([np.arange(1, 110), np.arange(700, 750)])[:, None]
+        gaps = -sizes - np.linspace(0, 1, 128)
+        gaps[:, 0] = 0
+        return self.typed(np.vstack([sizes + 0 * gaps, -sizes + 0 * gaps, gaps]))
 
     def _peaked(self, random: Generator, length: int, i: int) -> np.ndarray:
         """The maximum holds about half the probability, so that a sum which misses it shows."""
         if i == 1 and length > _SHORT:  # A narrow sum loses this tail, even a block at a time.
             return np.append(math.log(25 * length), np.zeros(length - 1))
         row = random.normal(0, 1.5, length)
-        row[_place(random, length, i)] = max(row.max(), math.log(length)) + random.uniform(0, 2)
+        row[_places(length)[i]] = max(row.max(), math.log(length)) + random.uniform(0, 2)
         return row
 
     def _textured(self, random: Generator, length: int, i: int) -> np.ndarray:
@@ -137,7 +160,7 @@ class Inputs:
     def _outlying(self, random: Generator, length: int, i: int) -> np.ndarray:
         """exp overflows in every type, unless the search for the maximum finds this entry."""
         row = random.normal(0, 2, length)
-        row[_place(random, length, i)] = random.uniform(800, 2000)
+        row[_places(length)[i]] = random.uniform(800, 2000)
         return row
 
     def _displaced(self, random: Generator, length: int, i: int) -> np.ndarray:
@@ -156,12 +179,17 @@ class Inputs:
         return np.where(_block(random, length), row + random.uniform(20, 200), row)
 
 
-def _place(random: Generator, length: int, i: int) -> int:
+@cache
+def _places(length: int) -> list[int]:
+    """Where a feature goes in each row of this length."""
     if length <= _SHORT:
-        return i % length
+        return [i % length for i in range(max(length, 8))]
     last_power = 2 ** ((length - 1).bit_length() - 1)
-    places = [length - 1, 0, length // 2, length - 2, last_power - 1, last_power]
-    return places[i] if i < len(places) else int(random.integers(length))
+    edges = [length - 1, 0, length // 2, length - 2, last_power - 1, last_power]
+    if length in _STEPS:
+        return [*edges, *range(1, length, _STEPS[length])]
+    anywhere = np.random.default_rng(length).integers(length, size=2).tolist()
+    return edges + anywhere if length < _VOCABULARY else edges[:3]
 
 
 def _block(random: Generator, length: int) -> np.ndarray:
@@ -174,7 +202,7 @@ def _block(random: Generator, length: int) -> np.ndarray:
 def _masked_start(random: Generator, length: int, i: int) -> np.ndarray:
     """As left padding is. A running maximum is then still -inf after whole blocks."""
     row = random.normal(-2, 2, length)
-    row[: _place(random, length, i) or 1] = MASK
+    row[: _places(length)[i] or 1] = MASK
     return row
 
 
@@ -195,7 +223,7 @@ def _masked_blocks(random: Generator, length: int, i: int) -> np.ndarray:
 
 def _with_nan(random: Generator, length: int, i: int) -> np.ndarray:
     row = random.normal(0, 2, length)
-    row[_place(random, length, i)] = math.nan
+    row[_places(length)[i]] = math.nan
     return row
 
 
@@ -205,5 +233,5 @@ def _with_hidden_nan(random: Generator, length: int, i: int) -> np.ndarray:
     if i % 3 == 0:
         row[:] = MASK
     row[random.integers(length)] = 1000 if i % 3 == 1 else 1
-    row[_place(random, length, i)] = -math.nan  # The sign that x86 gives to inf - inf.
+    row[_places(length)[i]] = -math.nan  # The sign that x86 gives to inf - inf.
     return row

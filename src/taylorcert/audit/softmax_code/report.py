@@ -120,7 +120,7 @@ def softmax(
     listed = dtypes if isinstance(dtypes, list | tuple) else [] if dtypes is None else [dtypes]
     chosen = sorted(set(map(float_format, listed)), key=lambda fmt: -fmt.precision)
     probe = np.array([[2, 1, 0]], numpy_dtype(chosen[0] if chosen else FLOAT32))
-    expected = Expectation(probe, model(probe.astype(np.float64)).p)
+    expected = Expectation(probe, model(probe.astype(np.float64)))
     settings = Settings(framework, cflags, signature, timeout)
     call, trials = "without success", None
     with ExitStack() as stack, np.errstate(all="ignore"):
@@ -202,7 +202,8 @@ def _findings(checks: Checks) -> Iterator[tuple[str, str, Fault | None]]:
         gradients = Gradients(trials, against, checks.formats[0])
         yield "gradient", "the gradient is that of the values", gradients.plain()
         yield "mask-gradient", "a masked entry has gradient 0", gradients.masked()
-    yield "independence", "a row gives the same alone and in a batch", checks.independence()
+    alone = "a row gives the same alone and in a batch, however that is stored"
+    yield "independence", alone, checks.independence()
     yield "input-unchanged", "the input is left as it was", trials.overwritten
 
 

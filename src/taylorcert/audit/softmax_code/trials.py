@@ -11,7 +11,7 @@ from taylorcert.audit.softmax_code.examples import example, input_example
 from taylorcert.audit.softmax_code.inputs import is_one_of_many
 from taylorcert.audit.softmax_code.shrinking import shrunk
 from taylorcert.audit.subjects.callee import Failure
-from taylorcert.audit.subjects.subject import Subject
+from taylorcert.audit.subjects.subject import Subject, Watching
 from taylorcert.audit.subjects.worker import Death
 from taylorcert.exact.floats import FORMATS, FloatFormat
 
@@ -75,10 +75,11 @@ class Trials:
         self.raised: Fault | None = None
         self.only_in_batch: Fault | None = None
 
-    def run(self, given: np.ndarray, may_skim: bool = True) -> Trial:
+    def run(self, given: np.ndarray, how: Watching | None = None) -> Trial:
         x = given.astype(np.float64)
+        usual: Watching = "skim" if is_one_of_many(given) else "watch"
         try:
-            result, argument = self.subject.watch(given, may_skim and is_one_of_many(given))
+            result, argument = self.subject.watch(given, how or usual)
         except Death:
             raise
         except Failure as failure:
@@ -108,7 +109,7 @@ class Trials:
 
     def _note_batch(self, given: np.ndarray, check: Check) -> None:
         # Not skimmed: the quick compilation itself may be what differs.
-        if not self.only_in_batch and (fault := _judged(self.run(given, may_skim=False), check)):
+        if not self.only_in_batch and (fault := _judged(self.run(given, "watch"), check)):
             detail = f"{fault.detail}, in a batch but not on each row alone"
             self.only_in_batch = fault._replace(detail=detail)
 

@@ -12,11 +12,15 @@ from taylorcert.audit.subjects.callee import Callee, Failure, Manner
 from taylorcert.errors import InputError, quoted
 
 _MARGIN = 256  # Bytes around an array: a whole number of the widest vectors.
-_UNTOUCHED = 0xFB  # In every byte, this makes a large negative number in each float type.
+# In every byte, these make a large negative and a large positive number in each float type.
+_UNWRITTEN, _FOREIGN = 0xFB, 0x7B
 
 
 class CRoutine(Callee):
-    """An array routine is watched for results that it leaves out, or writes outside its array."""
+    """An array routine is watched for results that it leaves out, or writes outside its arrays.
+
+    What it reads outside them is so large that it spoils a maximum or a sum.
+    """
 
     def __init__(self, signature: Signature, loaded: tuple[Any, int | None]) -> None:
         self._signature = signature
@@ -30,38 +34,38 @@ class CRoutine(Callee):
             return list(pairs[0])
         return [np.stack(each) for each in zip(*pairs, strict=True)]
 
-    skim = watch
+    skim = transposed = watch  # A row is contiguous, however the batch is stored.
 
     def _row(self, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         element, layout, _, result = self._signature
-        argument, _ = _aligned(len(x), DTYPES[element], 0)
-        out, margins = _aligned(len(x), DTYPES[result or element], _UNTOUCHED)
+        # A vector routine's last lanes are padding, and are given a harmless 0.
+        filler = 0 if layout == SCALAR else _FOREIGN
+        argument, around_input = _aligned(len(x), DTYPES[element], filler)
+        out, around_output = _aligned(len(x), DTYPES[result or element], filler)
+        unwritten = np.full(out.itemsize, _UNWRITTEN, np.uint8).view(out.dtype)
         with np.errstate(all="ignore"):
             argument[:] = x
-        if "inout" in layout:
-            out[:] = argument
-        elif layout != SCALAR:
-            out.view(np.uint8)[:] = _UNTOUCHED
+        if layout != SCALAR:
+            out[:] = argument if "inout" in layout else unwritten
         self._caller(self._address, argument.ctypes.data, out.ctypes.data, len(x))
         if layout != SCALAR:
-            if any((margin != _UNTOUCHED).any() for margin in margins):
+            if around_input.tobytes().strip(bytes([filler])):
+                raise Failure(f"writes outside its array of {len(x):,} inputs", x)
+            if around_output.tobytes().strip(bytes([filler])):
                 raise Failure(f"writes outside its array of {len(x):,} results", x)
-            if "inout" not in layout and (
-                missing := np.count_nonzero(out == margins[0].view(out.dtype)[0])
-            ):
+            if "inout" not in layout and (missing := np.count_nonzero(out == unwritten)):
                 raise Failure(f"leaves {missing:,} of {len(x):,} results unwritten", x)
         return out, argument
 
 
-def _aligned(count: int, dtype: str, filler: int) -> tuple[np.ndarray, list[np.ndarray]]:
-    """An array that SIMD code can load from, and the margins before and after it."""
+def _aligned(count: int, dtype: str, filler: int) -> tuple[np.ndarray, np.ndarray]:
+    """An array that SIMD code can load from, and a view of the two margins around it."""
     size = count * np.dtype(dtype).itemsize
     memory = np.empty(size + 3 * _MARGIN, np.uint8)
-    start = _MARGIN + -memory.ctypes.data % _MARGIN
-    margins = [memory[start - _MARGIN : start], memory[start + size : start + size + _MARGIN]]
-    for margin in margins:
-        margin[:] = filler
-    return memory[start : start + size].view(dtype), margins
+    start = -memory.ctypes.data % _MARGIN
+    margins = np.ndarray((2, _MARGIN), np.uint8, memory, start, (size + _MARGIN, 1))
+    margins[:] = filler
+    return np.ndarray(count, dtype, memory, start + _MARGIN), margins
 
 
 def load_caller(shim: Path, index: int, library: str | None, name: str) -> tuple[Any, int | None]:

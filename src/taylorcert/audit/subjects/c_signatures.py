@@ -9,7 +9,7 @@ from taylorcert.errors import InputError, quoted
 
 DTYPES = {"float": "float32", "double": "float64", "_Float16": "float16"}
 SCALAR = "x"
-ARRAYS = ("in,out,n", "out,in,n", "n,in,out", "n,out,in", "inout,n", "n,inout")
+ARRAYS = ("in,out,n", "out,in,n", "n,in,out", "n,out,in", "in,n,out", "inout,n", "n,inout")
 _COUNTS = [
     f"{sign} {size}" for sign in ("signed", "unsigned") for size in ("int", "long", "long long")
 ]
@@ -63,9 +63,8 @@ def _prototypes() -> Iterator[tuple[str, str, Signature]]:
     for element in DTYPES:
         known = "defined __FLT16_MAX__" if element == "_Float16" else "1"
         yield known, f"{element} (*)({element})", Signature(element, SCALAR)
-        for layout, count, result, const in product(
-            ARRAYS, _COUNTS, ("void", "int"), ("const", "")
-        ):
+        results = ("void", "int", "float", "double", f"{element} *")  # A status, a sum, or `out`.
+        for layout, count, result, const in product(ARRAYS, _COUNTS, results, ("const", "")):
             types = {"in": f"{const} {element} *".strip(), "n": count}
             parameters = ", ".join(types.get(each, f"{element} *") for each in layout.split(","))
             yield known, f"{result} (*)({parameters})", Signature(element, layout)

@@ -29,14 +29,17 @@ _CLOSE, _PLAUSIBLE = 1.1, 1.5  # As factors. A call that returns x itself is off
 
 
 class Expectation(NamedTuple):
-    """Roughly what the routine should give on `probe`. It tells one signature from another."""
+    """Roughly what the routine may give on `probe`. It tells one signature from another."""
 
     probe: np.ndarray
-    result: np.ndarray
+    results: Sequence[np.ndarray]
 
     def misfit(self, result: np.ndarray) -> float:
+        return min(self._misfit(result, each) for each in self.results)
+
+    def _misfit(self, result: np.ndarray, expected: np.ndarray) -> float:
         with np.errstate(all="ignore"):
-            got, wanted = (a.astype(self.probe.dtype).astype(float) for a in (result, self.result))
+            got, wanted = (a.astype(self.probe.dtype).astype(float) for a in (result, expected))
             factors = np.where(got == wanted, 1, np.exp(np.abs(np.log(got / wanted))))
             return float(np.median(np.nan_to_num(factors, nan=np.inf)))
 

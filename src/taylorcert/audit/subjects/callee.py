@@ -43,18 +43,23 @@ class Callee:
 
     def watch(self, x: np.ndarray) -> list[np.ndarray]:
         """The result on a copy of `x`, and what became of that copy."""
-        return self._watch(self._function, x)
+        return self._watch(self._function, x, x.copy())
 
     def skim(self, x: np.ndarray) -> list[np.ndarray]:
         """`watch`, for one of many shapes."""
-        return self._watch(self._skimming, x)
+        return self._watch(self._skimming, x, x.copy())
+
+    def transposed(self, x: np.ndarray) -> list[np.ndarray]:
+        """`watch`, on a copy that is stored column by column."""
+        return self._watch(self._function, x, x.copy("F"))
 
     @cached_property
     def _skimming(self) -> Callable[..., Any]:
         return self._framework.for_many_shapes(self._function)
 
-    def _watch(self, function: Callable[..., Any], x: np.ndarray) -> list[np.ndarray]:
-        argument = x.copy()
+    def _watch(
+        self, function: Callable[..., Any], x: np.ndarray, argument: np.ndarray
+    ) -> list[np.ndarray]:
         with guarded(self._framework, x):
             returned = function(self._framework.wrap(argument))
             result = self._framework.unwrap(returned)

@@ -4,7 +4,9 @@ import importlib
 import importlib.util
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import reduce
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -44,8 +46,8 @@ def load_function(target: str) -> Callable[..., Any]:
 
 def _import(source: str) -> ModuleType:
     path = Path(source).expanduser()
-    is_file = path.suffix == ".py" or not all(p.isidentifier() for p in source.split("."))
-    if is_file and path.suffix != ".py":
+    is_file = path.suffix.lower() == ".py" or not all(p.isidentifier() for p in source.split("."))
+    if is_file and path.suffix.lower() != ".py":
         path = Path(f"{path}.py")
     try:
         if is_file and not path.is_file():
@@ -65,10 +67,12 @@ def _import_file(path: Path) -> ModuleType:
     name = ".".join(parts)
     if name in sys.modules:
         name += "_audited"  # A file called numpy.py must not replace NumPy.
-    spec = importlib.util.spec_from_file_location(name, path)
-    assert spec and spec.loader
+    loader = SourceFileLoader(name, str(path))
+    spec = importlib.util.spec_from_file_location(name, path, loader=loader)
+    assert spec
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
+    # Not from cached bytecode, which misses an edit that keeps the size and the second.
+    exec(loader.source_to_code(path.read_bytes(), path), module.__dict__)
     return module
 
 
@@ -80,7 +84,9 @@ def _search_first(folder: Path) -> None:
 
 def describe(error: BaseException) -> str:
     """An exception of the user's code, in one printable line."""
-    first_line = next(iter(str(error).strip().splitlines()), "")
+    first_line = ""
+    with suppress(Exception):  # There may be no message, or a __str__ that raises.
+        first_line = str(error).strip().splitlines()[0]
     text = "".join(c if c.isprintable() else " " for c in first_line)
     text = text if len(text) <= 160 else text[:160] + "..."
     return f"{type(error).__name__}: {text}" if text else type(error).__name__

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from queue import SimpleQueue
+from typing import Literal
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from taylorcert.audit.subjects.isolation import Start, Unprotected
 from taylorcert.audit.subjects.worker import Death, Worker
 
 _FRAMEWORK_WORKERS = 4  # Each holds a whole copy of torch or JAX.
+
+Watching = Literal["watch", "skim", "transposed"]
 
 
 class Subject:
@@ -39,9 +42,9 @@ class Subject:
         """Floats of the same shape."""
         return self._ask("call", x)[0]
 
-    def watch(self, x: np.ndarray, one_of_many_shapes: bool = False) -> list[np.ndarray]:
-        """The result, and what the input had become."""
-        return self._ask("skim" if one_of_many_shapes else "watch", x)
+    def watch(self, x: np.ndarray, how: Watching = "watch") -> list[np.ndarray]:
+        """The result, and what the input had become. `how` names a method of Callee."""
+        return self._ask(how, x)
 
     def gradient(self, x: np.ndarray, v: np.ndarray) -> np.ndarray:
         """The gradient of sum(v · result)."""

@@ -29,6 +29,7 @@ from taylorcert.streams import forgiving_stderr
 
 _BUFFER = 2**23  # Bytes: half for an input and half for a second array.
 _LOADING_SECONDS = 60  # Importing a framework can take far longer than a call.
+_FIRST_CALL_SECONDS = 10  # At least: finding the kind of array may import torch and JAX.
 _ORPHAN_SECONDS = 3600
 _STARTING = threading.Lock()  # Or a worker could inherit another's pipe, and hide its death.
 
@@ -68,7 +69,8 @@ class Worker:
             self._reply(max(seconds, loading), self._probe)
         except Death as death:
             raise InputError(f"cannot load the function: its code {death}") from None
-        self.manner: Manner = self._reply(seconds, self._probe)
+        first_call = max(seconds, min(loading, _FIRST_CALL_SECONDS))
+        self.manner: Manner = self._reply(first_call, self._probe)
 
     def ask(self, request: str, arrays: Sequence[np.ndarray], seconds: float) -> list[np.ndarray]:
         """What the Callee's method of that name gives."""
@@ -141,23 +143,32 @@ def _views(layout: Layout, memory: np.ndarray) -> list[np.ndarray]:
 def _serve(recipe: Recipe, pipe: Connection, parents_end: Connection, shared: Any) -> None:
     parents_end.close()  # So that the pipe ends with the parent.
     _detach()
-    memory = np.frombuffer(shared, np.uint8)
+    memory, pid = np.frombuffer(shared, np.uint8), os.getpid()
     flush = ctypes.CDLL(None if os.name == "posix" else "ucrtbase").fflush
 
     def reply(kind: str, value: Any) -> None:
-        sys.stderr.flush()
+        with suppress(AttributeError, OSError, ValueError):  # The function may have closed it.
+            sys.stdout.flush()
         flush(None)
         _end_after(0)
         pipe.send((kind, value))
 
+    def alone(function: Callable[..., Any], *arguments: Any) -> Any:
+        """If the user's code forks and both halves come back, only ours may answer."""
+        try:
+            return function(*arguments)
+        finally:
+            if os.getpid() != pid:
+                os._exit(0)
+
     try:
         _end_after(_ORPHAN_SECONDS)
-        function = recipe.load()
+        function = alone(recipe.load)
         if torch := sys.modules.get("torch"):
             torch.set_num_threads(1)  # The cores go to the workers.
         reply("answer", None)
         _end_after(_ORPHAN_SECONDS)
-        callee = recipe.prepare(function)
+        callee = alone(recipe.prepare, function)
     except Exception as error:
         reply("refusal", str(error) if isinstance(error, InputError) else describe(error))
         return
@@ -167,7 +178,8 @@ def _serve(recipe: Recipe, pipe: Connection, parents_end: Connection, shared: An
             request, layout, seconds = pipe.recv()
             _end_after(2 * seconds + 10)
             try:
-                reply("answer", _write(getattr(callee, request)(*_views(layout, memory)), memory))
+                results = alone(getattr(callee, request), *_views(layout, memory))
+                reply("answer", _write(results, memory))
             except Failure as failure:
                 reply("failure", str(failure))
 
