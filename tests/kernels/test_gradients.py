@@ -1,4 +1,5 @@
 from fractions import Fraction
+from functools import partial
 from math import factorial
 
 import jax
@@ -128,3 +129,11 @@ def test_jax_second_derivatives_of_large_logits_in_float32(order):
 
     expected = hessian(np.float64)
     assert_allclose(hessian(np.float32), expected, atol=1e-4 * abs(expected).max())
+
+
+@pytest.mark.parametrize("log", [False, True])
+def test_jax_differentiates_a_large_array_in_blocks(log):
+    x, upstream = np.random.default_rng(0).normal(0, 3, (2, 37, 30_000))
+    function = partial(function_for(4, log=log), where=np.arange(30_000) % 3 > 0)
+    got, expected = (gradient(route, function, x, upstream) for route in ("jax", "torch"))
+    assert_allclose(got, expected, rtol=1e-9, atol=1e-13)

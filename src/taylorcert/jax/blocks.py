@@ -14,9 +14,9 @@ _LEAST_SIZE, _BLOCKS = 1 << 20, 16  # Heuristics.
 def in_blocks(function: Callable[[Job, Arrays], Arrays], job: Job, arrays: Arrays) -> Arrays:
     """`function(job, arrays)`, for a function that treats each row alone."""
     shape, axis = arrays["x"].shape, job.axis or 0
-    # The log forms need the most. Rows that may lie on several devices stay where they are.
+    # Rows that may lie on several devices stay where they are.
     is_large = isinstance(prod(shape), int) and prod(shape) >= _LEAST_SIZE
-    if not (job.log and is_large) or jax.default_backend() != "cpu" or jax.device_count() > 1:
+    if job.axis is None or not is_large or jax.default_backend() != "cpu" or jax.device_count() > 1:
         return function(job, arrays)
     row_shape = shape_of("losses", shape, axis)
 

@@ -48,17 +48,24 @@ def is_readable(x: Array) -> bool:
 @partial(jax.jit, static_argnums=0)
 def compute(job: Job, x: Array, where: Array) -> Array:
     arrays = {"x": x} if where is None else {"x": x, "where": where}
-    return in_blocks(_closed_form, job, arrays)["out"] if x.size else x
+    return _closed_form(job, arrays) if x.size else x
 
 
-_closed_form = jax.custom_jvp(run, nondiff_argnums=(0,))
+@partial(jax.custom_jvp, nondiff_argnums=(0,))
+def _closed_form(job: Job, arrays: Arrays) -> Array:
+    return (in_blocks(run, job, arrays) if job.log else run(job, arrays))["out"]
 
 
 @_closed_form.defjvp
-def _(job: Job, primals: tuple[Arrays], tangents: tuple[Arrays]) -> tuple[Arrays, Arrays]:
-    def gradient(upstream: Array) -> Array:
-        return JaxRows.outputs_of(job.gradient(), primals[0] | {"upstream": upstream})["out"]
+def _(job: Job, primals: tuple[Arrays], tangents: tuple[Arrays]) -> tuple[Array, Array]:
+    change = in_blocks(_change, job, primals[0] | {"upstream": tangents[0]["x"]})["out"]
+    return _closed_form(job, *primals), change
 
-    outputs = _closed_form(job, *primals)
-    # JAX wants the derivative forwards, and transposes it back for a gradient.
-    return outputs, {"out": jax.linear_transpose(gradient, outputs["out"])(tangents[0]["x"])[0]}
+
+def _change(job: Job, arrays: Arrays) -> Arrays:
+    """JAX wants the derivative forwards, and transposes it back for a gradient."""
+
+    def gradient(upstream: Array) -> Array:
+        return JaxRows.outputs_of(job.gradient(), arrays | {"upstream": upstream})["out"]
+
+    return {"out": jax.linear_transpose(gradient, arrays["x"])(arrays["upstream"])[0]}
