@@ -15,7 +15,7 @@ from torch.utils.flop_counter import FlopCounterMode
 
 import taylorcert as tc
 from taylorcert.kernels.portable import blocks
-from taylorcert.torch import TaylorSoftmax, routes, taylor_cross_entropy
+from taylorcert.torch import TaylorSoftmax, eager, taylor_cross_entropy
 
 X = torch.randn(4, 9, generator=torch.Generator().manual_seed(0)) * 4
 
@@ -132,7 +132,7 @@ class Watch(TorchDispatchMode):
     ],
 )
 def test_a_device_needs_little_memory_and_is_never_read(function, shape, monkeypatch):
-    monkeypatch.setattr(routes, "_LEAST_DEVICE_BLOCK", 1)
+    monkeypatch.setattr(eager, "_LEAST_DEVICE_BLOCK", 1)
     x = torch.randn(shape).bfloat16()
     x[0, 1] = torch.inf
     with taking("torch-float32"), Watch() as watch:

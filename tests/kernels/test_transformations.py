@@ -63,7 +63,7 @@ def test_compiled_code_meets_nan_huge_logits_odd_strides_and_bad_labels(route, m
 
     expected = values_and_gradient(hard)
     if route == "portable":  # As on a GPU.
-        monkeypatch.setattr(routes, "_is_plain_on_cpu", lambda tensor: False)
+        monkeypatch.setattr(routes, "is_plain_on_cpu", lambda tensor: False)
     torch.compiler.reset()
     options = {"fullgraph": True, "backend": "aot_eager"}
     with torch.profiler.profile() as profile:
