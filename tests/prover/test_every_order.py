@@ -30,7 +30,17 @@ def search(claim, conditions, deadline=math.inf):
     return prove_every_order(problem, allowed_orders(problem), deadline)
 
 
-@pytest.mark.parametrize(("claim", "conditions"), SAMPLE)
+# Each needs a chain of estimates, or the variances.
+ESTIMATED = [
+    ("abs(f(n, x) - exp(x)) <= 1/2^n", "n >= 1, 0 <= x <= n/8"),
+    ("f(n, x) >= 0.99*exp(x)", "n >= 20, 0 <= x <= n/2"),
+    ("(n/3)^n <= n! <= n^n", "n >= 1"),
+    ("exp(-x)*f(n, x) <= x/(x + (x - n)^2)", "n >= 0, x > n"),
+    ("1 - exp(-x)*f(n - 1, x) <= x/(n - x)^2", "n >= 1, 0 < x < n"),
+]
+
+
+@pytest.mark.parametrize(("claim", "conditions"), [*SAMPLE, *ESTIMATED])
 def test_a_true_claim_is_proved_and_holds_at_single_orders(claim, conditions):
     assert search(claim, conditions).verdict == "proved"
     problem = read_problem(claim, conditions)

@@ -67,6 +67,27 @@ def scaled_facts(region: Region, search: Callable[[Statement], Step]) -> Iterato
             yield Fact(bound.at(instance), partial(_instance, search, bound, instance))
 
 
+def variance_facts(order: Expr, search: Callable[[Statement], Step]) -> Iterator[Fact]:
+    """The mass, mean and variance of a Poisson count up to this order, and of one above it.
+
+    Only these are sharp near x = n, as Chebyshev's inequality needs. They are costly for z3.
+    """
+    rewriting = equations([f(order, x)])
+    in_f_n = {each.statement.left: each.statement.right for each in rewriting}
+
+    def proof(bound: Statement, goal: Statement) -> Step:
+        instance = search(bound).at({n1: order})
+        return algebra(goal, *rewriting, instance) if rewriting else instance
+
+    last = term(n1)
+    for part, sign, edge in ((f(n1, x), 1, n1), (exp(x) - f(n1, x), -1, n1 + 1)):
+        mean = lt(part * sign * (x - edge), x * last)
+        variance = gt(part * (part + sign * (x - n1 - 1) * last), x * last**2)
+        for bound in (each.when(gt(x, 0)) for each in (gt(part, 0), mean, variance)):
+            goal = bound.at({n1: order}).at(in_f_n)
+            yield Fact(goal, partial(proof, bound, goal))
+
+
 def _instance(search: Callable[[Statement], Step], bound: Statement, n: dict[Expr, Expr]) -> Step:
     return search(bound).at(n)
 
@@ -144,8 +165,8 @@ def _by_induction(goal: Statement) -> Fact:
     return Fact(goal, partial(by_induction, goal))
 
 
-def by_induction(goal: Statement) -> Step:
+def by_induction(goal: Statement, *known: Step) -> Step:
     (n,) = goal.orders
     base, step = goal.at({n: n.first}), goal.at({n: n + n.stride}).when(goal.conclusion)
-    steps = (algebra(each, *equations(each.sides)) for each in (base, step))
+    steps = (algebra(each, *equations(each.sides), *known) for each in (base, step))
     return rules.induction(*steps, goal=goal)

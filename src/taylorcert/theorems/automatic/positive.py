@@ -1,26 +1,33 @@
-"""Signs on x > 0, by four moves: known bounds, Grönwall's inequality, a first crossing, induction.
+"""Signs on x > 0: by known bounds, Grönwall's inequality, a first crossing, estimates or induction.
 
 Sample points say which moves can succeed, so few are tried in earnest.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
 from sympy import Derivative, Expr, S, exp, oo
 
 from taylorcert.theorems import rules
 from taylorcert.theorems.automatic.direct import needed_facts, relevant
-from taylorcert.theorems.automatic.facts import by_induction, facts_for, scaled_facts
+from taylorcert.theorems.automatic.elimination import Estimates
+from taylorcert.theorems.automatic.facts import (
+    by_induction,
+    facts_for,
+    scaled_facts,
+    variance_facts,
+)
+from taylorcert.theorems.automatic.growth import growth_facts
 from taylorcert.theorems.automatic.region import Region
 from taylorcert.theorems.automatic.rewriting import equations
 from taylorcert.theorems.automatic.writing import written, written_up_to_scale
 from taylorcert.theorems.core.decide import Facts
 from taylorcert.theorems.core.laws import holds
-from taylorcert.theorems.core.meaning import derivative
+from taylorcert.theorems.core.meaning import derivative, lies_in
 from taylorcert.theorems.core.rational_functions import Polynomial, RationalFunction, by_power
 from taylorcert.theorems.core.solver import Constraint
-from taylorcert.theorems.core.terms import x
+from taylorcert.theorems.core.terms import f, n1, x
 from taylorcert.theorems.statements import ProofError, Statement, compare, eq, ge, gt, le, need
 from taylorcert.theorems.steps import Step, algebra
 
@@ -86,23 +93,47 @@ class Search:
         return step
 
     def _first_move(self, region: Region, goal: Statement, depth: int) -> Step | None:
-        g = goal.left
-        with suppress(ProofError):
-            facts = self.facts(region, region.facts.formula(goal.conclusion))
-            return algebra(goal, *region.equations, *facts)
-        if g.has(x) and depth > 0:
-            starts = list(self._starts(region, g))
-            for move, below in ((self._gronwall, 0), (self._crossing, 0), (self._gronwall, depth)):
-                for start, sign, wider in starts:
-                    with suppress(ProofError):
-                        return move(start, sign, wider, below)
-            for turn in self._turns(region, g) if region.x_moves else ():
-                with suppress(ProofError):
-                    return self._in_two_parts(region, goal, turn, depth)
-        if goal.orders:
+        for move in self._moves(region, goal, depth):
             with suppress(ProofError):
-                return by_induction(goal)
+                return move()
         return None
+
+    def _moves(self, region: Region, goal: Statement, depth: int) -> Iterator[Callable[[], Step]]:
+        """The ways to try, the cheap and the likely first."""
+        g = goal.left
+        yield partial(self._directly, region, goal)
+        follows_x = g.has(x) and depth > 0
+        starts = list(self._starts(region, g)) if follows_x else []
+        for move in (self._gronwall, self._crossing):
+            yield from (partial(move, *start, 0) for start in starts)
+        if self._before is None and depth == _DEPTH:
+            yield partial(self._by_estimates, region, goal)
+            yield partial(self._by_variances, region, goal)
+        yield from (partial(self._gronwall, *start, depth) for start in starts)
+        for turn in self._turns(region, g) if follows_x and region.x_moves else ():
+            yield partial(self._in_two_parts, region, goal, turn, depth)
+        if goal.orders:
+            yield partial(by_induction, goal)
+
+    def _directly(self, region: Region, goal: Statement) -> Step:
+        facts = self.facts(region, region.facts.formula(goal.conclusion))
+        return algebra(goal, *region.equations, *facts)
+
+    def _by_estimates(self, region: Region, goal: Statement) -> Step:
+        known = [*facts_for(region, proof_of_bound), *growth_facts(region, proof_of_bound)]
+        wanted = region.facts.formula(goal.conclusion)
+        return Estimates(region, relevant(region, wanted, known)).prove(goal)
+
+    def _by_variances(self, region: Region, goal: Statement) -> Step:
+        n, wanted = region.n, region.facts.formula(goal.conclusion)
+        meanings = {region.meanings[at] for at in wanted.unknowns}
+        if n is None or not {f(n, x), exp(x)} <= meanings:
+            raise ProofError("this is not about a Poisson count")
+        for order in (each for each in (n, n - 1) if lies_in(each, n1)):
+            known = list(variance_facts(order, proof_of_bound))
+            if region.shows(wanted, *(region.facts.formula(each.statement) for each in known)):
+                return algebra(goal, *region.equations, *(each.proof() for each in known))
+        raise ProofError("the variances are not enough")
 
     def _starts(self, region: Region, g: Expr) -> Iterator[tuple[Step, Step, Region]]:
         """For each end from which g stays positive: its leading term, that sign, the interval."""
