@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import takewhile
 
 from taylorcert.claims import Verdict
 from taylorcert.parsing.expansion import TooLarge
 from taylorcert.parsing.problem import Problem
 from taylorcert.prover.every_order.explanation import proved
+from taylorcert.prover.every_order.hunt import hunt
 from taylorcert.prover.every_order.translation import goals_of
 from taylorcert.prover.orders import Orders
 from taylorcert.prover.outcome import Outcome
@@ -23,25 +25,37 @@ from taylorcert.theorems.core.theorem import try_on_numbers
 # At the lowest orders the sides may be equal, or xⁿ may tie with another power of x.
 _QUICK, _THOROUGH = 100_000, 2_000_000
 _ATTEMPTS = (*((k, _QUICK) for k in (0, 1, 2, 4, 8, 16, 48)), (4, _THOROUGH))
+_HUNT_AFTER = 3  # Attempts. Most true claims have a proof by then.
+_LOW_ORDERS = 80
 _HIGHEST_START = 256  # The search samples orders from its start, and high ones are slow.
 
 
 def prove_every_order(problem: Problem, orders: Orders, deadline: float) -> Outcome | None:
     """A verdict on all the orders by `deadline`, a time.monotonic(), or None if none is found."""
     singly: dict[int, Outcome | None] = {}
-    with suppress(TimeoutError, TooLarge), time_limit(deadline):
-        for first, work, general in _attempts(problem, orders):
-            low = range(orders.first, first, orders.stride)
-            for n in (each for each in low if each not in singly):
+
+    def failure_below(stop: int) -> Outcome | None:
+        for n in takewhile(lambda each: each < stop, orders):
+            if n not in singly:
                 check_time()
                 singly[n] = outcome = decide_order(problem, n, proof=False)
                 if outcome and outcome.verdict is not Verdict.PROVED:
                     return outcome
+        return None
+
+    high = None
+    with suppress(TimeoutError, TooLarge), time_limit(deadline):
+        for count, (first, work, general) in enumerate(_attempts(problem, orders), 1):
+            if failure := failure_below(first):
+                return failure
             if steps := _steps(general, first, orders.stride, work):
-                return proved(
-                    problem, steps, orders_from(first, orders.stride), [n for n in low if singly[n]]
-                )
-    return None
+                low = [n for n in range(orders.first, first, orders.stride) if singly[n]]
+                return proved(problem, steps, orders_from(first, orders.stride), low)
+            if count == _HUNT_AFTER and (high := hunt(problem, orders)):
+                # If a low order fails too, the least such order tells a reader more.
+                lower = failure_below(_LOW_ORDERS)
+                return lower if lower and lower.verdict is Verdict.REFUTED else high
+    return high
 
 
 def _attempts(problem: Problem, orders: Orders) -> Iterator[tuple[int, int, Problem]]:

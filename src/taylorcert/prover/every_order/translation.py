@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
 from sympy import Abs, Add, Expr, Rational, exp, factorial
 
@@ -13,6 +14,25 @@ from taylorcert.theorems.core.statements import ProofError, Statement, compare, 
 from taylorcert.theorems.core.terms import OrderSymbol, f, x
 
 _RELATIONS = {"<": "<", "<=": "≤", "=": "=", "!=": "≠", ">=": "≥", ">": ">"}
+
+
+class Translation(NamedTuple):
+    """A problem word for word, where it has a value: that is, where no divisor is 0."""
+
+    n: OrderSymbol
+    comparisons: list[Statement]
+    conditions: list[Statement]
+    divisors: list[Expr]
+
+
+def translated(problem: Problem, n: OrderSymbol) -> Translation:
+    """No condition is left out, as a counterexample needs. Raises ProofError if one would be."""
+    divisors: list[Expr] = []
+    comparisons, conditions = (
+        [_statement(each, n, divisors) for each in part]
+        for part in (problem.claim, problem.conditions)
+    )
+    return Translation(n, comparisons, conditions, divisors)
 
 
 def goals_of(problem: Problem, n: OrderSymbol) -> list[Statement]:
