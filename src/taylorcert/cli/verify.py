@@ -31,6 +31,10 @@ def command(theorems: tuple[str, ...], orders: str | None, explain: bool, as_jso
       softmax-shift    taylor-no-shift
       convexity        truncation-error
       anchored-error
+
+    \b
+    A computation, which runs only when it is named:
+      float-error
     """
     from taylorcert.theorems.verification import verify
 

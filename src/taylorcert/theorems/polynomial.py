@@ -10,8 +10,20 @@ MAX_ORDER = 10_000
 
 
 def taylor_polynomial(n: int) -> sympy.Expr:
-    """f_n(x) = Σ_{k=0..n} x^k/k!, in `sympy.Symbol("x")`, for n from 0 to 10,000.
+    """The Taylor polynomial of exp, f_n(x) = Σ_{k=0..n} x^k/k!, with exact coefficients.
 
+    Parameters
+    ----------
+    n : int
+        The order, from 0 to 10,000. It may be odd.
+
+    Returns
+    -------
+    sympy.Expr
+        The polynomial in `sympy.Symbol("x")`.
+
+    Examples
+    --------
     >>> taylor_polynomial(4)
     x**4/24 + x**3/6 + x**2/2 + x + 1
     """

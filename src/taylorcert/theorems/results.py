@@ -31,14 +31,35 @@ class _View(Report):
 
 @dataclass(frozen=True, repr=False)
 class Verification(Report):
-    """A claim for each theorem and computation, then one named `order-N` for each order."""
+    """What `verify` returns. It is true when every claim holds.
+
+    Attributes
+    ----------
+    claims : tuple of Claim
+        One for each theorem and computation, then one named `order-N` for each order.
+    theorems : mapping of str to Theorem
+        The theorems that were checked, by name. Each has its statements in `goals`.
+    proofs : dict of str to list of Line
+        The numbered steps of each theorem that was proved.
+    orders : mapping of int to OrderCheck
+        What was found at each order that was checked by itself.
+    explain : bool
+        Whether the steps are printed under each claim.
+    each_order : bool
+        Whether each order is printed. Otherwise those that are proved share one line.
+
+    Examples
+    --------
+    >>> from taylorcert import verify
+    >>> report = verify("derivative")
+    >>> report.ok, str(report.proofs["derivative"][0])
+    (True, '1. f_0(x) = 1  [definition]')
+    """
 
     theorems: Mapping[str, Theorem]
     orders: Mapping[int, OrderCheck] = field(default_factory=dict)
     explain: bool = False
-    """Whether the steps are shown under each claim."""
     each_order: bool = True
-    """Whether each order is shown. Otherwise those that are proved share one line."""
 
     @property
     def proofs(self) -> dict[str, list[Line]]:
