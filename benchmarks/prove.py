@@ -13,7 +13,7 @@ from pathlib import Path
 
 import cvc5.pythonic as cvc5
 import sympy
-from harness import duration, print_table, ratio
+from harness import duration, print_table, summarise
 
 import taylorcert as tc
 from taylorcert.parsing.printing import text_of
@@ -120,12 +120,13 @@ def row(name, cases, results, our_results=None):
     right = [i for i in answered if results[i][0] == cases[i]["holds"]]
     cells = [name, f"{len(right)} of {len(cases)}", len(answered) - len(right)]
     if not right:
-        return [*cells, "", ""]
+        return [*cells, ""]
     cells.append(duration(statistics.median(results[i][1] for i in right)))
     if not our_results:
-        return [*cells, ""]
+        return cells
     ratios = [results[i][1] / our_results[i][1] for i in right]
-    return [*cells, f"{ratio(statistics.median(ratios))} (least {ratio(min(ratios))})"]
+    summarise("`prove`, where the peer answers", name, ratios)
+    return cells
 
 
 def main(seconds):
@@ -133,7 +134,7 @@ def main(seconds):
     tc.prove("f(n, x) > 0", "even n")
     for solve in (by_sympy, by_cvc5):
         solve([sympy.exp(X) > 1], [X > 0])
-    header = ["solver", "decided rightly", "wrongly", "median time", "its time ÷ ours, median"]
+    header = ["solver", "decided rightly", "wrongly", "median time"]
     single = [case for case in CLAIMS if not case["all_orders"]]
     mine = [ours(case) for case in single]
     rows = [row("taylorcert", single, mine)]
@@ -143,8 +144,8 @@ def main(seconds):
     rows = []
     for name in ("reference", "further"):
         cases = [case for case in CLAIMS if case["all_orders"] and case["set"] == name]
-        rows.append(row(f"the {name} claims", cases, [*map(ours, cases)])[:4])
-    print_table(f"Claims with n, with {OUR_SECONDS} s for each", ["set", *header[1:4]], rows)
+        rows.append(row(f"the {name} claims", cases, [*map(ours, cases)]))
+    print_table(f"Claims with n, with {OUR_SECONDS} s for each", ["set", *header[1:]], rows)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Certified minima beside PARI/GP, SymPy and mpmath, and the whole commands. Needs `gp`."""
 
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -7,7 +8,7 @@ from pathlib import Path
 
 import mpmath
 import sympy
-from harness import TAYLORCERT, best_process, best_times, duration, print_table, ratio
+from harness import TAYLORCERT, best_process, best_times, duration, print_table, ratio, summarise
 
 import taylorcert as tc
 from taylorcert.minima.guess import asymptote
@@ -54,6 +55,7 @@ def minima():
 
         (ours,) = best_times(lambda: tc.minimum(n, digits))
         times = [run and run() for run in peers.values()]
+        gains.extend([times[0] / ours] if times[0] else [])
         shown = [duration(each) if each else "" for each in times]
         return (
             f"{n:,}",
@@ -63,11 +65,11 @@ def minima():
             ratio(times[0] / ours) if times[0] else "",
         )
 
-    cases = [(n, 50) for n in (8, 200, 1000, 2000, 10**9, 10**18)]
-    cases += [(n, digits) for n in (20, 100, 1000) for digits in (1000, 10_000, 100_000)]
-    cases += [(6, 30_000), (46, 3000), (350, 30_000), (10**18, 100_000)]
+    gains = []
+    cases = [(n, 50) for n in (8, 200, 1000, 10**18)] + [(20, 1000), (20, 100_000), (1000, 10_000)]
     header = ["n", "digits", "ours", "PARI", "SymPy", "mpmath, uncertified", "PARI ÷ ours"]
     print_table("One minimum, in process", header, (row(*case) for case in cases))
+    summarise("one certified minimum", "PARI/GP", gains)
 
 
 def whole_tables():
@@ -87,6 +89,7 @@ def whole_tables():
     print_table(
         "The table 2..500 at 50 digits", ["work", "ours", "PARI computing it", "PARI ÷ ours"], rows
     )
+    summarise("the table of orders 2 to 500", "PARI/GP", [peer / ours])
 
 
 def commands():
@@ -94,7 +97,6 @@ def commands():
     with tempfile.TemporaryDirectory() as folder:
         lines = [
             "table",
-            "table --orders 2..20000 --format json",
             "table --orders 2..200000 --format json",
             "verify",
             "verify --orders 2..400",
@@ -102,11 +104,19 @@ def commands():
             "table --orders 2..2000 -o DIR/2..2000.json",
             "check DIR/2..2000.json",
             "report -o DIR",
-            "cite",
+            "verify float-error",
+            "prove 'f(6, x) > x/9'",
+            "prove 'f(60, x)*f(60, -x) >= 1'",
+            "prove 'f(n + 1, x) > f(n, x)' --for 'x > 0'",
+            "order --tolerance 1e-3 --classes 4096",
+            "order --tolerance 1e-30 --on -400 400",
+            "fit --on -3 0 --degree 4",
+            "fit --on -30 0 --degree 32 --dtype float64",
+            "code --order 64 --anchor",
         ]
         rows = [["`python -c 'import sympy'`", duration(bare), "", ""]]
         for line in lines:
-            seconds, memory = best_process(TAYLORCERT, *line.replace("DIR", folder).split())
+            seconds, memory = best_process(TAYLORCERT, *shlex.split(line.replace("DIR", folder)))
             rows.append([f"`{line}`", duration(seconds), ratio(seconds / bare), f"{memory:.0f} MB"])
     print_table("Whole commands", ["command", "time", "÷ `import sympy`", "peak memory"], rows)
 
