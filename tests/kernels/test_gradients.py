@@ -111,7 +111,7 @@ def test_fused_and_portable_gradients_agree(form, shape):
 @every_form
 @pytest.mark.parametrize("route", ["torch", "torch-portable"])
 def test_a_row_that_is_cut_into_parts(route, form):
-    x, upstream = np.random.default_rng(0).normal(0, 3, (2, 2, 70_001))
+    x, upstream = np.random.default_rng(0).normal(0, 3, (2, 2, 140_001))
     x[1, 5], x[1, -1] = -INF, 1e300 if route == "torch" else 9
     function = function_for(*form)
     value, pull_back = torch.func.vjp(function, torch.tensor(x))  # On whole rows.

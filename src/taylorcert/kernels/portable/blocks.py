@@ -9,7 +9,7 @@ import numpy as np
 from taylorcert.kernels.jobs import BY_CLASS, BY_ROW, SINGLE, Arrays, Job
 from taylorcert.kernels.portable.rows import ArrayRows
 
-CACHE_SIZED = 1 << 16  # A heuristic: the elements in a block on a CPU.
+CACHE_SIZED = 1 << 17  # A heuristic: the elements in a block on a CPU.
 
 
 def fill(rows: type[ArrayRows], job: Job, arrays: Arrays, outputs: Arrays, size: int) -> None:
