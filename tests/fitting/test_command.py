@@ -99,6 +99,12 @@ def test_an_error_out_of_reach_names_what_is_in_the_way(cli, refusal, monkeypatc
         assert cli("fit", *line.split()).status == 0
 
 
+def test_a_refusal_names_the_degrees_that_it_left_out(refusal, monkeypatch):
+    monkeypatch.setattr(degrees, "MAX_DEGREE", 15)
+    monkeypatch.setattr(degrees, "_PATIENCE", 1)
+    assert "between 13 and 15 were not tried" in refusal("fit", "--on", -16, 0, "--max-error", 0.01)
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [

@@ -11,6 +11,9 @@ import pytest
 
 import taylorcert as tc
 from taylorcert.exact.floats import FORMATS
+from taylorcert.fitting.degrees import Fitter
+from taylorcert.fitting.request import read_request
+from taylorcert.progress import silent
 
 TO_BEAT = json.loads(Path(__file__).with_name("errors_to_beat.json").read_text())
 ALL_THREE = "positive,monotone,exact-at-zero"
@@ -79,6 +82,12 @@ def test_a_higher_degree_is_never_worse(on, dtype):
     errors = [tc.fit(on, degree, dtype=dtype, absolute=True).error.upper for degree in range(10)]
     assert all(low >= high for low, high in pairwise(errors))
     assert errors[-1] < errors[2] / 4
+
+
+def test_a_lucky_high_degree_is_not_forgotten():
+    fitter = Fitter(read_request((-16, 0), "exp", "float32", False, False, None), silent)
+    errors = [fitter.at_degree(degree).error.upper for degree in (22, 23, 24)]
+    assert errors == sorted(errors, reverse=True)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """The choice among degrees: a lower one may do better, and a maximum error asks for the least."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -13,9 +14,8 @@ from taylorcert.fitting.proof import prove
 from taylorcert.fitting.report import FitReport
 from taylorcert.fitting.request import EVERYWHERE, MAX_DEGREE, Request
 from taylorcert.fitting.search import Search
-from taylorcert.progress import Progress, silent
+from taylorcert.progress import Progress
 
-_EVERY_DEGREE_TO = 16  # Above it, only every fourth lower degree is searched as well.
 _PATIENCE = 5  # How many degrees in a row may pass without halving the error.
 _REAL_GAIN = 0.5
 
@@ -29,7 +29,7 @@ class Fitter:
         self._degrees = range(0, MAX_DEGREE + 1, 2 if EVERYWHERE in request.constraints else 1)
 
     def at_degree(self, degree: int) -> FitReport:
-        for candidate in self._candidates(degree, self._progress):
+        for candidate in self._candidates(degree):
             if report := prove(self._search(degree), candidate.coefficients):
                 return report
         raise InputError("no polynomial could be proved to meet the constraints")
@@ -37,39 +37,38 @@ class Fitter:
     def within(self, limit: fmpq) -> FitReport:
         """The fit of the least degree at which one with an error of at most `limit` is found."""
         degrees = self._degrees
-        first = next((d for d in degrees if self._search(d).constrained.error <= limit), None)
-        if first is None:
+        first = bisect_left(degrees, True, key=lambda d: self._search(d).constrained.error <= limit)
+        if first == len(degrees):
             raise self._beyond_real_coefficients(limit)
         errors = []
-        for degree in degrees[degrees.index(first) :]:
-            for candidate in self._candidates(degree, silent):
+        for degree in degrees[first:]:
+            search = self._search(degree)
+            for candidate in reversed(search.record.found):
                 if candidate.error > limit:
                     break
-                if report := prove(self._search(degree), candidate.coefficients, limit):
+                if report := prove(search, candidate.coefficients, limit):
                     return report
             self._progress(degree, MAX_DEGREE)
-            errors.append(_least_error(self._search(degree)))
+            errors.append(_least_error(search))
             has_stalled = len(errors) > _PATIENCE and (
                 min(errors[-_PATIENCE:]) > _REAL_GAIN * min(errors[:-_PATIENCE])
             )
             if has_stalled and _least_error(self._search(MAX_DEGREE)) > limit:
-                errors.append(_least_error(self._search(MAX_DEGREE)))
                 break
-        raise self._beyond_the_format(limit, degree, min(errors))
+        least = min(*errors, _least_error(self._search(MAX_DEGREE)))
+        raise self._beyond_the_format(limit, degree, least)
 
     def _search(self, degree: int) -> Search:
         if degree not in self._searches:
             self._searches[degree] = Search(self._request, degree)
         return self._searches[degree]
 
-    def _candidates(self, degree: int, progress: Progress) -> list[Candidate]:
+    def _candidates(self, degree: int) -> list[Candidate]:
         """The best first. Lower degrees are searched too, for as long as they might do better."""
         record = self._search(degree).record
         found = list(record.found)
         for lower in reversed(self._degrees[: self._degrees.index(degree)]):
-            progress(degree - lower, degree)
-            if lower > _EVERY_DEGREE_TO and lower % 4:
-                continue
+            self._progress(degree - lower, degree)
             least = min(each.error for each in found)
             if record.is_complete or not self._search(lower).constrained.error < least:
                 break
@@ -95,10 +94,11 @@ class Fitter:
     def _beyond_the_format(self, limit: fmpq, degree: int, least: arb) -> InputError:
         dtype = self._request.format.name
         names = self._in_the_way(lambda fewer: _least_error(Search(fewer, degree)) <= limit)
+        skipped = f"; degrees between {degree} and {MAX_DEGREE} were not tried"
         return InputError(
             f"{names or f'the rounding to {dtype} is'} in the way of an error of "
-            f"{exact_text(limit)}: the least found with {dtype} coefficients, up to degree "
-            f"{MAX_DEGREE}, is {least.str(3, radius=False)}"
+            f"{exact_text(limit)}: the least found with {dtype} coefficients is "
+            f"{least.str(3, radius=False)}{skipped * (degree < self._degrees[-2])}"
         )
 
     def _in_the_way(self, is_reached: Callable[[Request], bool]) -> str:
