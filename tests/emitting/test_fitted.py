@@ -3,20 +3,23 @@
 import math
 import re
 import shlex
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from compiled import FUSED, UNFUSED, has_fma, on_arrays
+from compiled import FUSED, UNFUSED, compile_c, has_fma, on_arrays
 from flint import arb, fmpq, fmpq_poly
 from sample_fits import REDUCED, REQUESTS, fitted, hard_inputs, text, written
 
 import taylorcert as tc
 from taylorcert import audit
 from taylorcert.balls.precision import working_precision
+from taylorcert.emitting.c import c_file
+from taylorcert.emitting.c_routines import c_functions
 from taylorcert.emitting.choice import wanted_claims
 from taylorcert.emitting.forms import Form
-from taylorcert.emitting.output import HEADER
+from taylorcert.emitting.output import HEADER, checked_name
 from taylorcert.emitting.reduction import Reduction
 from taylorcert.emitting.rounding import target_of
 from taylorcert.emitting.routines import cap_needed, on_interval, whole_exponential
@@ -201,6 +204,24 @@ def test_the_command_in_the_banner_writes_the_same_bytes(options, cli, tmp_path,
     assert (tmp_path / again[-1]).read_text() == first
 
 
+def test_an_absolute_limit_is_not_held_against_a_relative_error(cli, tmp_path):
+    options = "--on -8 -7 --approximates exp2 --reduced --absolute --max-error 1e-6 -o"
+    outcome = cli("fit", *options.split(), tmp_path / "a.h")
+    assert "a relative error of at most 0.0001" in outcome.err and "not proved" not in outcome.err
+
+
+def test_each_word_of_the_code_is_refused_as_a_name_or_compiles(tmp_path):
+    routine = fitted("exp")[1]
+    code = re.sub(r"/\*.*?\*/|#.*?[^\\]\n", "", text("exp", HEADER), flags=re.S)
+    files = []
+    for word in sorted(set(re.findall(r"\b(?!taylorcert)[A-Za-z]\w*", code))):
+        with suppress(tc.InputError):
+            name = checked_name(word, HEADER)
+            files.append(c_file([], name, c_functions(routine, name, ""), is_header=True))
+    assert len(files) > 10
+    compile_c("".join(files), tmp_path, "-O0 -Wno-shadow")
+
+
 def test_what_is_not_proved_is_said(cli, tmp_path):
     outcome = cli("fit", "--on", 0, 1, "--max-error", 3e-8, "-o", tmp_path / "a.h")
     assert "not proved with rounding: max-error" in outcome.err
@@ -219,6 +240,11 @@ def test_what_is_not_proved_is_said(cli, tmp_path):
         ("--name class -o old.h", "C or C++ already uses"),
         ("--name lambda -o old.py", "Python already uses"),
         ("--on 100 101 --reduced --approximates exp2 --dtype float64 -o old.h", "within 64"),
+        ("--on -20 -19 --reduced --approximates exp2 --require exact-at-zero -o old.h", "below 1"),
+        ("--on -63*ln2 -62*ln2 --reduced --absolute --dtype float16 -o old.py", "below 1"),
+        ("--on -1000 -999 -o old.h", "leaves the range of float32"),
+        ("--name exp2f32 -o old.h", "C or C++ already uses"),
+        ("--name linux -o old.h", "C or C++ already uses"),
     ],
 )
 def test_bad_requests_overwrite_nothing(options, message, refusal, tmp_path, monkeypatch):

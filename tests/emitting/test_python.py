@@ -39,6 +39,14 @@ def test_python_keeps_shapes_types_and_gradients(tmp_path):
         np.testing.assert_allclose(function(jax.numpy.asarray(x)), np.exp(x), rtol=1e-5)
 
 
+@pytest.mark.parametrize("name", ["exp", "exp2 centred", "narrow"])
+def test_jit_keeps_the_grid_that_makes_a_routine_monotone(name, tmp_path):
+    jax = pytest.importorskip("jax")
+    exp = runpy.run_path(str(written(name, tmp_path, PYTHON)))["taylorcert_exp"]
+    y = np.asarray(jax.jit(exp)(hard_inputs(name)))
+    assert fitted(name)[1].form.grid and (y[1:] >= y[:-1]).all()
+
+
 def test_python_says_so_when_jax_lacks_the_wider_type(tmp_path):
     jax = pytest.importorskip("jax")
     exp = runpy.run_path(str(written("absolute", tmp_path, PYTHON)))["taylorcert_exp"]

@@ -76,6 +76,16 @@ def test_a_long_float64_row_loses_nothing_in_its_sum(tmp_path):
     assert softmax(np.full(200_001, 0.1))[0] == pytest.approx(1 / 200_001, rel=2**-51, abs=0)
 
 
+@pytest.mark.parametrize("flags", [UNFUSED, FUSED])
+def test_small_weights_after_a_large_one_are_not_lost(flags, tmp_path):
+    """Each is under half an ulp of the first, both within its lane and across the lanes."""
+    _, softmax = built(tmp_path, 2, "plain", "float64", flags)
+    for count in (32, 32_000):
+        large = 2**55 + 2**28 + 1  # f_2(2^28). f_2(0) is 1, but a lane's ulp is 8.
+        got = softmax([2.0**28] + [0.0] * count)[1]
+        assert got == pytest.approx(1 / (large + count), rel=2**-51, abs=0)
+
+
 @pytest.mark.parametrize(("below", "kept"), [(-math.inf, 3), (-100.1, 1)])
 def test_the_mask_can_be_moved(below, kept, tmp_path):
     _, softmax = built(tmp_path, 2, "plain", "float32", mask_below=below)

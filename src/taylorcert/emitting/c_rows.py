@@ -13,6 +13,8 @@ from taylorcert.schemes import values
 from taylorcert.schemes.values import Value, cast, constant, maximum, steps, variable, where
 
 # A compiler may not reorder a sum. With a sum for each lane it has no need to, and vectorises.
+# `float-error` covers this sum: no term passes through more additions than the row has entries, and
+# in float64 every rounding error is kept and added plainly, as its compensated sum assumes.
 _LANES = 32
 
 

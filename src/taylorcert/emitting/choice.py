@@ -77,7 +77,7 @@ def _allowance(report: FitReport, fmt: FloatFormat, max_error: float) -> tuple[f
     unit = upper(target_of(report)(report.interval.high.ball())) if is_absolute else 1.0
     own = proved_error(report.absolute_error if is_absolute else report.relative_error)
     allowed = 1.01 * own + 8 * 2.0**-fmt.precision * unit
-    return (min(allowed, max_error) if is_absolute == report.absolute else allowed), unit
+    return min(allowed, max_error), unit
 
 
 def _forms(report: FitReport, fmt: FloatFormat) -> Iterator[Form]:

@@ -30,12 +30,23 @@ class Source(NamedTuple):
 def source(report: FitReport, kind: str, name: str = DEFAULT_NAME, max_error: Any = None) -> Source:
     """`max_error` is the limit that chose the degree, if one did."""
     max_error = None if max_error is None else read_max_error(max_error)
-    limit = math.inf if max_error is None else FLOAT64.round(max_error, "down")
+    # A whole exponential has only a relative error, so an absolute limit is for p alone.
+    is_limited = max_error is not None and not (report.absolute and report.reduced)
+    limit = FLOAT64.round(max_error, "down") if is_limited else math.inf
     routine = best_routine(report, limit)
     fmt, formula = routine.result.fmt.name, target_of(report).formula
     scope = "every x" if report.reduced else f"x in {report.interval}"
     if routine.error == math.inf:
-        raise InputError(f"no code was written: for {scope}, the polynomial overflows {fmt}")
+        raise InputError(
+            f"no code was written: for {scope}, {formula} or the polynomial leaves the range "
+            f"of {fmt}"
+        )
+    if report.reduced and routine.error >= 1:
+        # The claims about the edges rest on 0 < p < 2·f. Past that, -inf need not give 0.
+        raise InputError(
+            f"no code was written: a whole {report.approximates} needs a relative error below 1, "
+            f"and this one could have {_rounded_up(routine.error)}. Use an interval next to 0"
+        )
     error = f"{_error_kind(report)} error of at most {_rounded_up(routine.error)}"
     unproved = sorted(wanted_claims(report) - routine.claims)
     unproved += ["max-error"] * (routine.error > limit)

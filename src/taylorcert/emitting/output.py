@@ -26,12 +26,15 @@ double|(dynamic|reinterpret|static)_cast|else|enum|explicit|export|extern|false|
 goto|if|inline|int|long|main|mutable|namespace|new|noexcept|not|not_eq|nullptr|operator|or|or_eq|
 private|protected|public|register|requires|restrict|return|short|signed|sizeof|static|static_assert|
 std|struct|switch|template|this|thread_local|throw|true|try|typedef|typeid|typename|typeof|union|
-unsigned|using|virtual|void|volatile|while|xor|xor_eq|[a-z0-9_]+_t|NAN|INFINITY|NULL|M_[A-Z0-9_]+|
-mem(cpy|move|set|cmp|chr)|str(n?(cpy|cat|cmp|len)|r?chr|str|tok)|index|abs|
+unsigned|using|virtual|void|volatile|while|xor|xor_eq|[a-z0-9_]+_t|linux|unix|NAN|INFINITY|NULL|
+(M|FP|HUGE|MATH)_[A-Z0-9_]+|[A-Z0-9_]+_(MIN|MAX|WIDTH|C)|(mem|str)[a-z]+|r?index|b(zero|copy|cmp)|
+abs|offsetof|signbit|fpclassify|is(normal|greater|less|unordered)|
 (exp(2|10|m1)?|log(2|10|1p|b)?|a?(sin|cos|tan)h?|atan2|pow|sqrt|cbrt|hypot|erfc?|[lt]?gamma|[jy][01n]|
-ceil|floor|trunc|l*round|l*rint|nearbyint|f(abs|mod|ma|max|min|dim)|(fr|ld)exp|modf|scalbl?n|nan|
-remainder|copysign|nextafter|is(nan|inf|finite))[fl]?
+ceil|floor|trunc|l*round|l*rint|nearbyint|f(abs|mod|ma|max|min|dim)|(fr|ld)exp|modf|scalbl?n?|nan|
+remainder|remquo|copysign|next(after|toward|up|down)|is(nan|inf|finite)|finite|sincos|[il]logb|
+significand)([fl]|f(16|32|64|128)x?)?
 """
+_C_LOCALS = ("x", "out", "count", "i", "start", "stop", "largest")  # Where NAME_array calls NAME.
 
 
 def file_kind(path: Path, kinds: Iterable[str] = (HEADER, SOURCE, PYTHON)) -> str:
@@ -54,6 +57,8 @@ def checked_name(name: str, kind: str) -> str:
         raise InputError(f"Python already uses the name {quoted(name)}: choose another")
     if kind != PYTHON and re.fullmatch(_C_WORDS, name, re.VERBOSE):
         raise InputError(f"C or C++ already uses the name {quoted(name)}: choose another")
+    if kind != PYTHON and name in _C_LOCALS:
+        raise InputError(f"the code has a variable called {quoted(name)}: choose another name")
     return name
 
 

@@ -3,6 +3,7 @@
 import math
 import textwrap
 
+from taylorcert.emitting.forms import SPREAD
 from taylorcert.emitting.printer import Printer
 from taylorcert.schemes.values import Value, steps
 
@@ -80,6 +81,8 @@ class _Body(Printer):
         return f"xp.{'round' if value.op == 'nearest' else value.op}({listed})"
 
     def definition(self, value: Value, name: str, expression: str) -> str:
+        if name == SPREAD:
+            return f"{name} = abs({expression})  # abs keeps jax.jit from cancelling the constant."
         return f"{name} = {expression}"
 
     def comment(self, text: str) -> str:
@@ -90,11 +93,13 @@ def python_file(banner: list[str], name: str, purpose: str, result: Value) -> st
     """A module whose function `name` gives the result, for the variable x."""
     body, ops = _Body(), {value.op for value in steps([result])}
     (expression,) = body.expressions([result])
+    is_bare = ops <= {"variable", "constant", "cast", "+", "-", "*"}
+    is_bare &= SPREAD not in body.names.values()
     return _MODULE.format(
         banner="\n".join(banner),
         name=name,
         purpose=purpose,
-        any_number=_ANY_NUMBER * (ops <= {"variable", "constant", "cast", "+", "-", "*"}),
+        any_number=_ANY_NUMBER * is_bare,
         dtype=result.fmt.name,
         body=textwrap.indent("\n".join([*body.lines, f"return {expression}"]), "    "),
         ldexp=_LDEXP * ("ldexp" in ops),
