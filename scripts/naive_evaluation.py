@@ -20,9 +20,9 @@ from taylorcert.exact.floats import float_format
 from taylorcert.files import replace_file
 from taylorcert.schemes.polynomials import SCHEMES
 from taylorcert.schemes.sweeping import evaluator
+from taylorcert.sweeps.exact_polynomial import ExactPolynomial
 from taylorcert.sweeps.findings import Outcome, Tally
 from taylorcert.sweeps.floatline import Inputs, decimal, floats, ordinals
-from taylorcert.sweeps.references import ExactPolynomial
 from taylorcert.sweeps.sweep import sweep
 
 PAGE = Path(__file__).parents[1] / "docs" / "naive-evaluation.md"

@@ -182,6 +182,7 @@ def test_a_wrapped_exponent_is_not_called_an_overflow():
     report = audit.exp(except_at(-20, np.inf), "float16", ("-inf", 0), max_error=0.1)
     assert "wraps" in report["finite"].detail
     assert not any("overflow" in claim.detail for claim in report.claims)
+    assert "wraps" in audit.exp(except_at(-20, -np.inf), "float16")["finite"].detail
     assert "wraps" in audit.exp(except_at(-20, -6e4), "float16")["positive"].detail
     assert "wraps" in audit.exp(except_at(-20, 6e4), "float16", max_error=0.1)["max-error"].detail
 
@@ -274,7 +275,7 @@ def test_the_command_finds_a_file_and_keeps_its_prints_out_of_the_json(
         (["numpy:exp", "--max-ulp", "nan"], "max-ulp"),
         (["numpy:exp", "--on", 1, 0], "lower end first"),
         (["numpy:exp", "--threads", 0], "threads"),
-        (["numpy:exp", "--max-error", "-1"], "max-error"),
+        (["numpy:exp", "--max-error", "-1"], "is negative"),
         (["numpy:exp", "--timeout", "nan"], "timeout"),
         (["numpy:exp", "--cflags", "-O3"], "are for C"),
     ],

@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 from taylorcert.exact.floats import FLOAT32, FloatFormat
+from taylorcert.sweeps.exact_polynomial import ExactPolynomial
 from taylorcert.sweeps.floatline import floats, ordinals
-from taylorcert.sweeps.references import ROUNDING, ExactPolynomial, ExponentialReference
+from taylorcert.sweeps.references import ROUNDING, ExponentialReference
 
 REFERENCES = {
     "exp": ExponentialReference("exp", FLOAT32),

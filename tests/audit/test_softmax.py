@@ -139,7 +139,7 @@ def test_an_approximation_gets_a_figure_and_its_other_claims(few_lengths):
     report = audit.softmax(stepped)
     assert {c.name for c in report.claims if not c.verdict.holds} == {"values"}
     assert 0.025 < report.worst_relative_error <= np.expm1(1 / 32)
-    assert "%) of a probability" in repr(report)
+    assert "%) of a probability" in repr(report) and "on moderate float64 logits" in repr(report)
     assert audit.softmax(stepped, tolerance=0.035)
     faulty = audit.softmax(lambda x: stepped(np.where(x > 50, 50, x)))
     assert faulty["large"].verdict == "refuted" and faulty["mask"].verdict == "passed"

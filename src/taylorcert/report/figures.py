@@ -13,7 +13,7 @@ from taylorcert.functions import taylor_exp
 from taylorcert.minima.guess import asymptote
 from taylorcert.minima.minimum import minimum
 from taylorcert.schemes.sweeping import evaluator
-from taylorcert.sweeps.references import ExactPolynomial
+from taylorcert.sweeps.exact_polynomial import ExactPolynomial
 
 _BLUE, _ORANGE, _GREEN = "#0072b2", "#d55e00", "#009e73"  # Distinct to colour-blind readers too.
 _METADATA = {"png": {"Software": None}, "pdf": {"CreationDate": None}}  # Same bytes on each run.

@@ -16,8 +16,9 @@ from taylorcert.schemes.emulation import Emulation
 from taylorcert.schemes.polynomials import SCHEMES, as_written
 from taylorcert.schemes.values import variable
 from taylorcert.sweeps.engine import Evaluate
+from taylorcert.sweeps.exact_polynomial import ExactPolynomial
 from taylorcert.sweeps.floatline import SAMPLES, Inputs, floats, ordinals
-from taylorcert.sweeps.references import ExactPolynomial, ExponentialReference
+from taylorcert.sweeps.references import ExponentialReference
 from taylorcert.sweeps.sweep import Sweep, sweep
 
 # In float64, fma and powers go through integers, so long polynomials get fewer samples.

@@ -1,4 +1,4 @@
-"""What a sweep compares with: e^x, 2^x or an exact polynomial.
+"""What a sweep compares with, and the references e^x and 2^x.
 
 Each gives a quick float64 bound on the error of many results, with its own rounding accounted
 for, and a ball for the few that might be the worst. No library's exp is trusted.
@@ -13,19 +13,18 @@ from fractions import Fraction
 from functools import lru_cache
 
 import numpy as np
-from flint import arb, arb_poly, ctx
+from flint import arb, ctx
 
 from taylorcert.balls.precision import decide, round_to_float, to_ball, working_precision
 from taylorcert.exact.floats import FloatFormat
 from taylorcert.exact.polynomials import horner
 from taylorcert.signs.functions import exponential
 
-_BITS = 256
+BITS = 256
 _MAX_BITS = 2**14
 ROUNDING = 2.0**-50  # Covers the last few float64 operations of an error bound, relatively.
 SIZE_ERROR = 2.0**-46
 SETTLED = 1e-7  # Bounds on an error that are this close, relatively, need no more work.
-_MAX_OPEN = 32  # Unsettled results in a piece that are left to ball arithmetic.
 
 
 class Zone(Enum):
@@ -88,7 +87,7 @@ class Reference(ABC):
                 return max(_float_below(low), 0.0), -_float_below(-high)
             return None
 
-        return decide(attempt, _BITS, _MAX_BITS)
+        return decide(attempt, BITS, _MAX_BITS)
 
     def _ulp_exponents(self, true: arb) -> tuple[int, int]:
         """The least and greatest log2 of the ulp over a ball."""
@@ -128,13 +127,13 @@ class ExponentialReference(Reference):
         if flush:
             self.flushed_below = self.reaches(flush * two**fmt.min_exponent)
             self.cuts = sorted([*self.cuts, self.flushed_below])
-        with working_precision(_BITS):
+        with working_precision(BITS):
             self._series = [float(self._log_base() ** k / math.factorial(k)) for k in range(20)]
 
     def reaches(self, value: Fraction) -> float:
         """The first float at which the function is at least `value`."""
         exponent = value.numerator.bit_length() - value.denominator.bit_length()
-        with working_precision(_BITS):
+        with working_precision(BITS):
             # Split so that the logarithm is exact wherever it is rational.
             x = exponent + to_ball(value / Fraction(2) ** exponent).log() / arb.const_log2()
             if self._natural:
@@ -145,7 +144,7 @@ class ExponentialReference(Reference):
 
     def rounded(self, x: float) -> float:
         """The correctly rounded value."""
-        with working_precision(_BITS):
+        with working_precision(BITS):
             value = round_to_float(self.ball(x), self.fmt)
         assert value is not None
         return value
@@ -174,7 +173,7 @@ class ExponentialReference(Reference):
         return self._lowest + bisect_right(self.binades, x) - 1
 
     def _scaled_value(self, x: float, ulp_exponent: int) -> float:
-        with working_precision(_BITS):
+        with working_precision(BITS):
             return float(self.ball(x) * arb((1, -ulp_exponent)))
 
     def _estimate(self, x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float]:
@@ -202,65 +201,3 @@ class ExponentialReference(Reference):
         anchor = self._anchor(centre, ulp_exponent)
         x -= centre
         return horner([anchor * c for c in self._series[:terms]], x)
-
-
-class ExactPolynomial(Reference):
-    """A polynomial with rational coefficients, in ascending order."""
-
-    name = "the exact polynomial"
-
-    def __init__(self, coefficients: Sequence[Fraction], fmt: FloatFormat) -> None:
-        self.fmt = fmt
-        self._balls = lru_cache(None)(lambda bits: arb_poly([*map(to_ball, coefficients)]))
-        with working_precision(_BITS):
-            self._slope = self._balls(_BITS).derivative()
-        self._series = lru_cache(64)(self._series_about)
-
-    def ball(self, x: float) -> arb:
-        return self._balls(ctx.prec)(arb(x))
-
-    def is_plain(self, low: float, high: float) -> bool:
-        with working_precision(4 * _BITS):
-            left, right = self.ball(low), self.ball(high)
-            slope = self._slope(arb(low).union(arb(high)))
-            ulps = {*self._ulp_exponents(left), *self._ulp_exponents(right)}
-            return (slope > 0 or slope < 0 or slope == 0) and left * right > 0 and len(ulps) == 1
-
-    def _estimate(
-        self, x: np.ndarray, y: np.ndarray, centre: float = 0.0
-    ) -> tuple[np.ndarray, float]:
-        series, errors = self._series(centre)
-        offsets = x - centre
-        true = horner(series, offsets)
-        slack = horner(errors, np.abs(offsets, out=offsets))
-        distance = np.abs(y - true)
-        size = np.abs(true, out=true)
-        ceilings = (distance + slack) / self._ulps(size - slack)
-        floors = (distance - slack) / self._ulps(size + slack)
-        floor = float(np.fmax.reduce(floors, initial=0.0))
-        if np.count_nonzero(ceilings > floor + SETTLED * (1 + floor)) <= _MAX_OPEN:
-            ceilings[np.isnan(ceilings)] = np.inf  # float64 overflowed: ball arithmetic decides.
-            return ceilings, floor
-        # The terms cancel in float64 too. About the middle of each half they cancel less.
-        halves = zip(np.array_split(x, 2), np.array_split(y, 2), strict=True)
-        left, right = (self._estimate(u, v, float(u[len(u) // 2])) for u, v in halves)
-        return np.concatenate([left[0], right[0]]), max(left[1], right[1])
-
-    def _series_about(self, centre: float) -> tuple[list[float], list[float]]:
-        """The coefficients in powers of x - centre, and those of a bound on their error.
-
-        Term k meets at most 3k + 2 roundings in Horner's rule. The constant covers underflow.
-        """
-        with working_precision(4 * _BITS):
-            balls = self._balls(ctx.prec)(arb_poly([centre, 1])).coeffs()
-            balls += [arb(0)] * (2 - len(balls))  # So that Horner's rule gives an array.
-            errors = [
-                float(c.abs_upper() * (3 * k + 4) * 2.0**-53 + 2 * c.rad()) + 1e-300
-                for k, c in enumerate(balls)
-            ]
-        return [float(c) for c in balls], errors
-
-    def _ulps(self, size: np.ndarray) -> np.ndarray:
-        normal = np.maximum(size, 2.0**self.fmt.min_exponent, out=size)
-        binade = (normal.view(np.int64) & (0x7FF << 52)).view(np.float64)
-        return binade * 2.0 ** (1 - self.fmt.precision)

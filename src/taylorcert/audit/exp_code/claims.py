@@ -68,7 +68,7 @@ def _range_faults(found: Sweep) -> list[tuple[Tally, str]]:
         _noting_wraps(found, found.tally([Outcome.INFINITE], [Zone.UNDERFLOW]), "inf"),
         _noting_wraps(found, found.tally([Outcome.NAN]), "NaN"),
         (infinite, "overflows too early" if is_early else "inf"),
-        (found.tally([Outcome.MINUS_INFINITE]), "-inf"),
+        _noting_wraps(found, found.tally([Outcome.MINUS_INFINITE]), "-inf"),
         (found.tally([Outcome.FINITE]), f"finite, though {found.reference.name} is too large,"),
     ]
 

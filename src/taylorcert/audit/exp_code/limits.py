@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from taylorcert.errors import InputError, quoted
 from taylorcert.exact.floats import FloatFormat
-from taylorcert.parsing.constants import read_constant
+from taylorcert.parsing.constants import read_max_error
 from taylorcert.sweeps.sweep import read_max_descent
 
 
@@ -42,15 +42,7 @@ def _read_ulps(max_ulp: Any) -> Fraction:
 
 
 def _read_relative(max_error: Any) -> Fraction:
-    """
-    >>> _read_relative("3.9 %"), _read_relative(0.1), _read_relative("2^-10")
-    (Fraction(39, 1000), Fraction(1, 10), Fraction(1, 1024))
-    """
-    text = str(max_error).strip()
-    try:
-        limit = read_constant(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
-    except InputError as error:
-        raise InputError(f"in max-error: {error}") from None
-    if not 0 <= limit < 2**1000:
-        raise InputError(f"max-error must be a finite number, 0 or more, not {quoted(text)}")
+    limit = read_max_error(max_error)
+    if limit >= 2**1000:
+        raise InputError(f"the maximum error {quoted(max_error)} is too large")
     return Fraction(int(limit.p), int(limit.q))

@@ -23,7 +23,7 @@ from taylorcert.audit.subjects.subject import Subject
 from taylorcert.claims import Claim, Report, Verdict
 from taylorcert.errors import InputError, quoted
 from taylorcert.exact.floats import FloatFormat, float_format
-from taylorcert.parsing.interval import read_interval
+from taylorcert.parsing.interval import read_pair
 from taylorcert.progress import Progress, silent
 from taylorcert.sweeps.engine import available_threads
 from taylorcert.sweeps.findings import Point
@@ -156,9 +156,7 @@ def exp(
     fmt = float_format(dtype)
     limits = read_limits(max_ulp, max_error, max_descent, flush_to_zero)
     reference = ExponentialReference(approximates, fmt, limits.flush(fmt))
-    if on is not None and (isinstance(on, str) or np.shape(on) != (2,)):
-        raise InputError(f"the interval must be a pair of ends, not {quoted(on)}")
-    interval = read_interval(*(("-inf", "inf") if on is None else on))
+    interval = read_pair(("-inf", "inf") if on is None else on)
     inputs = Inputs.between(fmt, *interval.float_range(fmt), landmarks=_seams(reference))
     if threads is not None and not (isinstance(threads, Integral) and 1 <= threads <= _MAX_THREADS):
         raise InputError(f"threads must be from 1 to {_MAX_THREADS}, not {quoted(threads)}")

@@ -69,9 +69,9 @@ class Comparison:
         if usable.any():
             normal = usable & (np.abs(expected) > self.floor(trial.fmt) / self.allowed(trial.fmt))
             relative = float((error / np.abs(expected)).max(where=normal, initial=0))
-            self.worst_relative = min(max(self.worst_relative or 0, relative), 1 / _TINY)
+            self.worst_relative = min(max(self.worst_relative or 0.0, relative), 1 / _TINY)
             absolute = float(error.max(where=usable, initial=0))
-            self.worst_absolute = max(self.worst_absolute or 0, absolute)
+            self.worst_absolute = max(self.worst_absolute or 0.0, absolute)
 
     def mismatch(
         self, trial: Trial, rows: np.ndarray | bool, detail: str, relative: float | None = None

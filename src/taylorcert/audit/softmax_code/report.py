@@ -42,26 +42,30 @@ class SoftmaxReport(Report):
     reference : str
         What it was compared with.
     worst_relative_error, worst_absolute_error : float or None
-        The largest errors found in a probability, on moderate logits in the widest type tried.
-        They come from samples, so the true worst can be larger.
+        The largest errors found in a finite probability, on moderate logits. They come from
+        samples, so the true worst can be larger.
+    dtype : str or None
+        The type in which those errors were measured: the widest that was tried.
     """
 
     call: str
     reference: str
     worst_relative_error: float | None = None
     worst_absolute_error: float | None = None
+    dtype: str | None = None
 
     def facts(self) -> list[tuple[str, str]]:
         worst = "none measured"
         if self.worst_relative_error is not None:
             relative = relative_text(self.worst_relative_error)
             worst = f"{relative} of a probability, and {self.worst_absolute_error:.3g} absolute"
+            worst += f", on moderate {self.dtype} logits"
         compared = f"the {self.reference}, on samples"
         return [("called", self.call), ("compared with", compared), ("worst error found", worst)]
 
     def to_dict(self) -> dict[str, Any]:
         names = ("worst_relative_error", "worst_absolute_error")
-        about = {"called": self.call, "reference": self.reference}
+        about = {"called": self.call, "reference": self.reference, "dtype": self.dtype}
         return {**super().to_dict(), **about, "bounds": {n: getattr(self, n) for n in names}}
 
 
@@ -132,13 +136,15 @@ def softmax(
             first = subject(probe).astype(np.float64)
             logarithms = first.min() < 0 and first.max() < 1e-3
             against = Comparison(model, float(tolerance), bool(logarithms), bool(check_nan))
-            claims = _claims(Checks(trials, against, chosen or _formats(subject, probe)))
+            formats = chosen or _formats(subject, probe)
+            claims = _claims(Checks(trials, against, formats))
         except Failure as failure:
             fault = trials.narrowed(failure) if trials else Fault.of(failure)
             return SoftmaxReport((_claim("runs", _RUNS, fault),), call, str(model))
     reference = f"logarithm of the {model}" if logarithms else str(model)
     call += "; it returns log-probabilities, and is judged as a log-softmax" * bool(logarithms)
-    return SoftmaxReport(claims, call, reference, against.worst_relative, against.worst_absolute)
+    worst = against.worst_relative, against.worst_absolute
+    return SoftmaxReport(claims, call, reference, *worst, formats[0].name)
 
 
 def _read_model(order: int | None, monotone: bool, anchor: bool) -> Softmax:
