@@ -148,4 +148,4 @@ def test_the_command_imports_no_heavy_library():
     log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     imported = {line.split()[-1] for line in log.splitlines()}
     assert "flint" in imported
-    assert not imported & {"sympy", "numpy", "numba", "mpmath", "rich"}
+    assert not imported & {"sympy", "numpy", "llvmlite", "mpmath", "rich"}

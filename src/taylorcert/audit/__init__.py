@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from taylorcert.audit.poly.report import PolynomialReport
     from taylorcert.audit.softmax_code.report import SoftmaxReport, softmax
 
-# Loaded on first use, so that bounding a polynomial never imports NumPy or numba.
+# Loaded on first use, so that bounding a polynomial never imports NumPy.
 _HOME = {
     "Bound": "poly.bound",
     "ExpReport": "exp_code.report",

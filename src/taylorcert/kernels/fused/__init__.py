@@ -1,1 +1,1 @@
-"""The fused CPU kernels, compiled by numba. They serve NumPy arrays and eager CPU tensors."""
+"""The fused CPU kernels, compiled with LLVM. They serve NumPy arrays and CPU tensors."""
