@@ -34,6 +34,8 @@ def search(claim, conditions, deadline=math.inf):
 ESTIMATED = [
     ("abs(f(n, x) - exp(x)) <= 1/2^n", "n >= 1, 0 <= x <= n/8"),
     ("f(n, x) >= 0.99*exp(x)", "n >= 20, 0 <= x <= n/2"),
+    ("exp(-x)*f(n, x) <= 1/2^n", "n >= 1, x >= 4*n"),
+    ("f(n, x) <= (4*x/n)^n", "n >= 1, x >= n"),
     ("(n/3)^n <= n! <= n^n", "n >= 1"),
     ("exp(-x)*f(n, x) <= x/(x + (x - n)^2)", "n >= 0, x > n"),
     ("1 - exp(-x)*f(n - 1, x) <= x/(n - x)^2", "n >= 1, 0 < x < n"),

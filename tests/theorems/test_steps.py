@@ -108,6 +108,7 @@ def limit(n, end, value):
         (gt(x**n0, 0).when(lt(x, 0)), []),
         (gt(x ** (n1 - 1), 0).when(ge(x, 0)), []),
         (ge(p(odd, i) ** 2, 0), []),
+        (eq((1 + 2**n0) * 3**n0, 3**n0 + 5**n0), []),
         (ge(partial(larger(logit(i), 0), i) ** 2, 0), []),
     ],
 )
@@ -337,6 +338,7 @@ def test_the_order_of_a_probability_is_shown_unless_it_is_n():
         eq((-x) ** odd, -(x**odd)),
         le(x**n1, t**n1).when(ge(x, 0), le(x, t)),
         ge(n0 * (n0 - 1), 0),
+        eq((1 + 2**n0) * 3**n0, 3**n0 + 6**n0),
     ],
 )
 def test_algebra_accepts(goal):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from sympy import Abs, Add, Expr, Rational, exp, factorial
+from sympy import Abs, Add, Expr, Mul, Rational, exp, factorial
 
 from taylorcert.parsing.problem import Comparison, Problem
 from taylorcert.parsing.tree import Node
@@ -90,7 +90,8 @@ def _term(node: Node, parts: list[Expr], n: OrderSymbol, divisors: list[Expr]) -
             if not lies_in(power):
                 need(base != 0, "a divisor is 0")
                 divisors.append(base)
-            return base**power
+            # Algebra would take (3x/n)ⁿ for one unknown, with no tie to xⁿ or nⁿ.
+            return Mul(*(factor**power for factor in Mul.make_args(base)))
         case "factorial", [count]:
             need(lies_in(count), "a factorial may have no value")
             return factorial(count)

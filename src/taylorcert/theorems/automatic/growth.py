@@ -14,7 +14,7 @@ from taylorcert.theorems.automatic.region import Region
 from taylorcert.theorems.automatic.rewriting import term
 from taylorcert.theorems.core.point import Point
 from taylorcert.theorems.core.rational_functions import Polynomial
-from taylorcert.theorems.core.terms import OrderSymbol, n1, orders_from, t, x
+from taylorcert.theorems.core.terms import OrderSymbol, f, n0, n1, orders_from, t, x
 from taylorcert.theorems.statements import Statement, ge, gt, le, lt
 from taylorcert.theorems.steps import Step, algebra, computation
 
@@ -23,7 +23,7 @@ _MOST_SEQUENCES = 3
 
 
 def growth_facts(region: Region, search: Callable[[Statement], Step]) -> Iterator[Fact]:
-    """Bounds on nⁿ/n!, and on e^x and xⁿ·e^(−x) by their values at a bound on x."""
+    """Bounds on nⁿ/n!, on f_n past x = n, and on e^x and xⁿ·e^(−x) from a bound on x."""
     n = region.n
     if n is None or n.first == 0:
         return
@@ -32,6 +32,8 @@ def growth_facts(region: Region, search: Callable[[Statement], Step]) -> Iterato
     yield Fact(stirling, lambda: algebra(stirling, search(below_exp).at(at_n)))
     if n.first > 1:
         yield Fact(gt(n**n, factorial(n)), partial(_above_factorial, n))
+    last_is_largest = le(f(n0, x), (n0 + 1) * term(n0)).when(gt(x, 0), ge(x, n0))
+    yield Fact(last_is_largest.at({n0: n}), lambda: by_induction(last_is_largest).at({n0: n}))
     for each in region.conditions:
         bound = each.right
         if each.left != x or bound.free_symbols != {n} or not bound.is_polynomial(n):

@@ -1,7 +1,7 @@
 """What algebra knows of the functions, apart from their identities and that some are positive."""
 
 from collections.abc import Hashable, Iterator, Mapping
-from itertools import combinations
+from itertools import combinations, combinations_with_replacement
 from typing import TypeAlias
 
 from sympy import Pow
@@ -37,6 +37,13 @@ def of_power(value: Value, base: Value, exponent: Value, is_even: bool) -> Const
     at_zero = _either(holds(exponent, "="), value - 1, value)
     elsewhere = holds(value, ">") | may_be_negative & holds(value, "<")
     return _no_value(base) | zero & at_zero | ~zero & elsewhere
+
+
+def of_products(powers: Mapping[int, Value], new: int) -> Iterator[Constraint]:
+    """aⁿ·bⁿ = (ab)ⁿ, for these bases, where one of the three is new."""
+    for a, b in combinations_with_replacement(powers, 2):
+        if a * b in powers and new in (a, b, a * b):
+            yield holds(powers[a] * powers[b] - powers[a * b], "=")
 
 
 def of_pairs(calls: Mapping[Call, Value]) -> Iterator[Constraint]:

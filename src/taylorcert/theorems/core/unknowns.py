@@ -62,6 +62,7 @@ class Unknowns:
         self.calls: dict[Call, RationalFunction] = {(exp, (_ZERO,)): _ONE}
         self._roots: list[tuple[RationalFunction, int, RationalFunction]] = []  # u, q and exp(u/q).
         self._powers: dict[tuple[RationalFunction, OrderSymbol], tuple[RationalFunction, int]] = {}
+        self._whole_powers: dict[OrderSymbol, dict[int, RationalFunction]] = {}
 
     def value(self, term: Basic) -> RationalFunction:
         """The value of the term, wherever it has one."""
@@ -227,13 +228,20 @@ class Unknowns:
         if signs != {1}:  # The base may be 0, so the unknown is the least power that can occur.
             return self._any_power(base, n), n.first
         top, bottom = base.above.content(), base.below.content()
-        scale = [self._once((int(c), n), int(c) ** n) if c > 1 else _ONE for c in (top, bottom)]
+        scale = [self._whole_power(int(c), n) if c > 1 else _ONE for c in (top, bottom)]
         result, base = scale[0] / scale[1], base / RationalFunction(top, bottom)
         if not base.is_constant:
             # base^n/n! is the unknown, because it is the form in which n! then cancels.
             meaning = self.term(base) ** n / factorial(n)
             result *= self._once((base, n), meaning) * self.value(factorial(n))
         return result, 0
+
+    def _whole_power(self, base: int, n: OrderSymbol) -> RationalFunction:
+        known = self._whole_powers.setdefault(n, {})
+        if base not in known:
+            known[base] = self._new(base**n, ">")
+            self.laws += laws.of_products(known, base)
+        return known[base]
 
     def _any_power(self, base: RationalFunction, n: OrderSymbol) -> RationalFunction:
         unknown = self._new(self.term(base) ** (n - n.first))
