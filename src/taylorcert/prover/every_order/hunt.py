@@ -22,7 +22,7 @@ from taylorcert.prover.orders import Orders
 from taylorcert.prover.outcome import Outcome
 from taylorcert.prover.verdicts import decide_order
 from taylorcert.theorems.core.solver import check_time
-from taylorcert.theorems.core.statements import SIGNS, ProofError, Statement
+from taylorcert.theorems.core.statements import SIGNS, ProofError, Statement, need
 from taylorcert.theorems.core.terms import Opaque, orders_from, x
 
 _BITS = 160
@@ -30,6 +30,7 @@ _PLACES = [Rational(each) for each in ("1", "1/8", "4", "30")]
 _SHARES_OF_N = [Rational(each) for each in ("1/8", "1/4", "1/2", "9/10", "1", "11/10", "2", "10")]
 _INSIDE = Rational(1, 1000)  # How far from a bound on x to look, in case the bound is strict.
 _SMALL_DEGREE = 4
+_FUNCTIONS = {exp: mpmath.exp, factorial: mpmath.factorial, Abs: abs}
 _ORDERS_SKIPPED = 48  # The search decides these one by one.
 
 
@@ -134,7 +135,8 @@ def _value(term: Expr, values: dict[Expr, Any]) -> Any:
             return mpmath.fsum(parts) if term.is_Add else mpmath.fprod(parts)
         if term.is_Pow:
             return parts[0] ** int(parts[1])
-        return {exp: mpmath.exp, factorial: mpmath.factorial, Abs: abs}[term.func](*parts)
+        need(term.func in _FUNCTIONS, f"{term} is not a real term")
+        return _FUNCTIONS[term.func](*parts)
 
     return value(term)
 

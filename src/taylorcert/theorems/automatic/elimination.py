@@ -82,7 +82,7 @@ class Estimates:
         for fact in self._facts if side else ():
             gap = region.facts.gap(fact.statement) * (1 if fact.statement.relation in ">≥" else -1)
             its = by_power(gap.above, pivot)
-            if max(its) != 1 or self._pivot(gap.above) != pivot:
+            if max(its, default=0) != 1 or self._pivot(gap.above) != pivot:
                 continue
             rest = side * (mine[0] * its[1] - mine[1] * its.get(0, 0))
             if (
