@@ -47,6 +47,16 @@ def test_jit_keeps_the_grid_that_makes_a_routine_monotone(name, tmp_path):
     assert fitted(name)[1].form.grid and (y[1:] >= y[:-1]).all()
 
 
+def test_jit_does_not_merge_the_centre_with_the_grid(cli, tmp_path):
+    jax = pytest.importorskip("jax")
+    options = "--on -ln2 0 --degree 6 --dtype float16 --reduced --absolute --require monotone -o"
+    assert cli("fit", *options.split(), tmp_path / "e.py").status == 0
+    exp = runpy.run_path(str(tmp_path / "e.py"))["taylorcert_exp"]
+    assert "0 gives 1" in (tmp_path / "e.py").read_text()
+    assert jax.jit(exp)(np.zeros(3, np.float32)).tolist() == [1] * 3
+    assert jax.grad(exp)(1.0) == pytest.approx(math.e, rel=1e-4)
+
+
 def test_python_says_so_when_jax_lacks_the_wider_type(tmp_path):
     jax = pytest.importorskip("jax")
     exp = runpy.run_path(str(written("absolute", tmp_path, PYTHON)))["taylorcert_exp"]

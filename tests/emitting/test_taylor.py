@@ -4,6 +4,7 @@ import math
 import re
 import runpy
 import shlex
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -108,7 +109,8 @@ def test_audit_softmax_passes(form, dtype, tmp_path):
     assert found, found
 
 
-@pytest.mark.parametrize(("compiler", "standard"), [("gcc", "c99"), ("g++", "c++11")])
+@pytest.mark.parametrize("standard", ["c99", "c++11"])
+@pytest.mark.parametrize("compiler", ["gcc", *["clang"] * bool(shutil.which("clang"))])
 def test_headers_go_together_and_sources_link(compiler, standard, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     commands = [

@@ -9,8 +9,6 @@ from taylorcert.exact.floats import FloatFormat
 from taylorcert.schemes.polynomials import horner
 from taylorcert.schemes.values import Value, cast
 
-SPREAD = "spread"  # The name of an argument plus its grid. It is positive.
-
 
 @dataclass(frozen=True)
 class Form:
@@ -41,7 +39,7 @@ class Form:
             s = (s - self.centre).named("d", "In powers of this distance, little cancels.")
         if self.grid:
             note = "Round to a grid on which p rises by more than its rounding error."
-            s = ((s + self.grid).named(SPREAD, note) - self.grid).named("s")
+            s = ((s + self.grid).named("spread", note) - self.grid).named("s")
         return s
 
     def __call__(self, r: Value) -> Value:

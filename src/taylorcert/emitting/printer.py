@@ -25,7 +25,7 @@ class Printer(ABC):
         inline = {each for each in inline if each not in set(results)}
         inline |= {each for each in results if not used[each]}
         for value in values:
-            texts[value] = self._spelled(value, [texts[each] for each in value.args])
+            texts[value] = self.spelled(value, [texts[each] for each in value.args])
             if value.args and (value not in inline or value.note):
                 texts[value] = self.define(value, texts[value])
         return [texts[each] for each in results]
@@ -37,7 +37,7 @@ class Printer(ABC):
         self.lines.append(self.definition(value, self.names[value], expression))
         return self.names[value]
 
-    def _spelled(self, value: Value, args: list[str]) -> str:
+    def spelled(self, value: Value, args: list[str]) -> str:
         if not value.args:
             return value.name if value.op == "variable" else self.literal(value)
         if value.op in ("+", "-") and value.args[1].op == "constant" and args[1].startswith("-"):

@@ -3,7 +3,6 @@
 import math
 import textwrap
 
-from taylorcert.emitting.forms import SPREAD
 from taylorcert.emitting.printer import Printer
 from taylorcert.schemes.values import Value, steps
 
@@ -26,7 +25,7 @@ def {name}(x):
 
 def _evaluate(xp, x):
 {body}
-{ldexp}
+{helpers}
 
 def _library(x):
     if hasattr(x, "__array_namespace__"):
@@ -66,8 +65,24 @@ def _ldexp(xp, x, k):
     return x * 2.0**half * 2.0 ** (k - half)
 '''
 
+_KEPT = '''
+
+def _kept(xp, x):
+    """x itself. Without this, jax.jit would turn (x + a) + b into x + (a + b)."""
+    return xp.where(x == x, x, float("nan")) if xp and xp.__name__.startswith("jax") else x
+'''
+
+
+def _adds_a_constant(value: Value) -> bool:
+    return value.op in ("+", "-") and value.args[1].op == "constant"
+
 
 class _Body(Printer):
+    def spelled(self, value: Value, args: list[str]) -> str:
+        if _adds_a_constant(value) and _adds_a_constant(value.args[0]):
+            args = [f"_kept(xp, {args[0]})", args[1]]
+        return super().spelled(value, args)
+
     def literal(self, constant: Value) -> str:
         number = constant.number
         return repr(number) if math.isfinite(number) else f'float("{number}")'
@@ -81,8 +96,6 @@ class _Body(Printer):
         return f"xp.{'round' if value.op == 'nearest' else value.op}({listed})"
 
     def definition(self, value: Value, name: str, expression: str) -> str:
-        if name == SPREAD:
-            return f"{name} = abs({expression})  # abs keeps jax.jit from cancelling the constant."
         return f"{name} = {expression}"
 
     def comment(self, text: str) -> str:
@@ -93,14 +106,13 @@ def python_file(banner: list[str], name: str, purpose: str, result: Value) -> st
     """A module whose function `name` gives the result, for the variable x."""
     body, ops = _Body(), {value.op for value in steps([result])}
     (expression,) = body.expressions([result])
-    is_bare = ops <= {"variable", "constant", "cast", "+", "-", "*"}
-    is_bare &= SPREAD not in body.names.values()
+    code = "\n".join([*body.lines, f"return {expression}"])
     return _MODULE.format(
         banner="\n".join(banner),
         name=name,
         purpose=purpose,
-        any_number=_ANY_NUMBER * is_bare,
+        any_number=_ANY_NUMBER * (ops <= {"variable", "constant", "cast", "+", "-", "*"}),
         dtype=result.fmt.name,
-        body=textwrap.indent("\n".join([*body.lines, f"return {expression}"]), "    "),
-        ldexp=_LDEXP * ("ldexp" in ops),
+        body=textwrap.indent(code, "    "),
+        helpers=_LDEXP * ("_ldexp(" in code) + _KEPT * ("_kept(" in code),
     )

@@ -42,7 +42,9 @@ def source(
     one = RecordedRows(job._replace(kernel="taylor_exp", axis=None), fmt, "x")
     one.run(softmax.taylor_exp)
     argument = f"max(x, x_{order}*)" if job.monotone else "x"
-    purpose = f"f_{order}({argument}), which overflows only where its true value does."
+    purpose = (
+        f"f_{order}({argument}), which overflows only if its true value does, to within its error."
+    )
     exp = c.CFunction.returning(one.result, f"{names}_exp", purpose, names)
 
     signature = f"void {names}_softmax(const {real} *x, {real} *out, size_t count)"
