@@ -30,12 +30,15 @@ def search(claim, conditions, deadline=math.inf):
     return prove_every_order(problem, allowed_orders(problem), deadline)
 
 
-# Each needs a chain of estimates, or the variances.
+# Each needs a chain of estimates, the variances, or a wider claim.
 ESTIMATED = [
     ("abs(f(n, x) - exp(x)) <= 1/2^n", "n >= 1, 0 <= x <= n/8"),
     ("f(n, x) >= 0.99*exp(x)", "n >= 20, 0 <= x <= n/2"),
     ("exp(-x)*f(n, x) <= 1/2^n", "n >= 1, x >= 4*n"),
     ("f(n, x) <= (4*x/n)^n", "n >= 1, x >= n"),
+    ("f(n, x) <= 3^n*exp(x/3)", "x >= 0"),
+    ("exp(x) - f(n, x) <= (3*x/(n + 1))^(n + 1)", "0 <= x <= 1"),
+    ("diff(x*(1 - x^n/n!/f(n, x)), x) > 0", "n >= 1, x = 2"),
     ("(n/3)^n <= n! <= n^n", "n >= 1"),
     ("exp(-x)*f(n, x) <= x/(x + (x - n)^2)", "n >= 0, x > n"),
     ("1 - exp(-x)*f(n - 1, x) <= x/(n - x)^2", "n >= 1, 0 < x < n"),

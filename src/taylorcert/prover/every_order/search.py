@@ -27,6 +27,7 @@ _QUICK, _THOROUGH = 100_000, 2_000_000
 _ATTEMPTS = (*((k, _QUICK) for k in (0, 1, 2, 4, 8, 16, 48)), (4, _THOROUGH))
 _HUNT_AFTER = 3  # Attempts. Most true claims have a proof by then.
 _LOW_ORDERS = 80
+_UNPINNED_AT = 2
 _HIGHEST_START = 256  # The search samples orders from its start, and high ones are slow.
 
 
@@ -69,6 +70,17 @@ def _attempts(problem: Problem, orders: Orders) -> Iterator[tuple[int, int, Prob
         first = orders.first + orders.stride * count
         if orders.last is None or first <= orders.last:
             yield first, work, problem
+            if count == _UNPINNED_AT and any(each.relation == "=" for each in problem.conditions):
+                yield from ((first, work, _unpinned(problem, side)) for side in (">=", "<="))
+
+
+def _unpinned(problem: Problem, relation: str) -> Problem:
+    """A wider claim, with x ≥ 2 or x ≤ 2 for x = 2. Its sign can be followed along x."""
+    wider = (
+        each._replace(relation=relation) if each.relation == "=" else each
+        for each in problem.conditions
+    )
+    return replace(problem, conditions=tuple(wider))
 
 
 def _steps(problem: Problem, first: int, stride: int, work: int) -> list[Step] | None:

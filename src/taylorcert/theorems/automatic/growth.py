@@ -5,13 +5,13 @@ from functools import partial
 from itertools import permutations
 
 from flint import arb, fmpq
-from sympy import Derivative, Expr, Mul, Rational, exp, factorial
+from sympy import Derivative, E, Expr, Mul, Rational, exp, factorial
 
 from taylorcert.balls.precision import FIRST_BITS, endpoints, working_precision
 from taylorcert.theorems import rules
 from taylorcert.theorems.automatic.facts import Fact, by_induction
 from taylorcert.theorems.automatic.region import Region
-from taylorcert.theorems.automatic.rewriting import term
+from taylorcert.theorems.automatic.rewriting import equations, term
 from taylorcert.theorems.core.point import Point
 from taylorcert.theorems.core.rational_functions import Polynomial
 from taylorcert.theorems.core.terms import OrderSymbol, f, n0, n1, orders_from, t, x
@@ -27,9 +27,13 @@ def growth_facts(region: Region, search: Callable[[Statement], Step]) -> Iterato
     n = region.n
     if n is None or n.first == 0:
         return
-    below_exp, at_n = gt(exp(x), term(n1)).when(gt(x, 0)), {n1: n, x: n}
-    stirling = gt(exp(n), n**n / factorial(n))
-    yield Fact(stirling, lambda: algebra(stirling, search(below_exp).at(at_n)))
+    for m in (n, n + 1):
+        stirling = gt(exp(m), m**m / factorial(m))
+        yield Fact(stirling, partial(_at_the_order, stirling, search, m))
+    for each in list(region.meanings):
+        if each.is_Pow and is_geometric(each) and each.base > 1:
+            chernoff = lt(f(n, x), each.base**n * exp(x / each.base)).when(gt(x, 0))
+            yield Fact(chernoff, partial(_lower_tail, chernoff, search, each.base))
     if n.first > 1:
         yield Fact(gt(n**n, factorial(n)), partial(_above_factorial, n))
     last_is_largest = le(f(n0, x), (n0 + 1) * term(n0)).when(gt(x, 0), ge(x, n0))
@@ -46,6 +50,23 @@ def growth_facts(region: Region, search: Callable[[Statement], Step]) -> Iterato
             yield _monotone(exp(x), le(bound, x), rises=True)
             if region.shows(region.facts.formula(ge(bound, n))):
                 yield _monotone(x**n * exp(-x), le(bound, x), rises=False)
+
+
+def _at_the_order(goal: Statement, search: Callable[[Statement], Step], order: Expr) -> Step:
+    return algebra(goal, search(gt(exp(x), term(n1)).when(gt(x, 0))).at({n1: order, x: order}))
+
+
+def _lower_tail(goal: Statement, search: Callable[[Statement], Step], c: Expr) -> Step:
+    """Term by term, f_n(x) ≤ cⁿ·f_n(x/c), and that is below cⁿ·e^(x/c)."""
+    (n,) = goal.orders
+    positive = by_induction(gt(f(n0, x), 0).when(gt(x, 0))).at({x: x / c})
+    termwise = le(f(n0, x), c**n0 * f(n0, x / c)).when(gt(x, 0))
+    following = termwise.at({n0: n0 + 1}).when(termwise.conclusion)
+    base = algebra(termwise.at({n0: 0}), *equations(termwise.at({n0: 0}).sides))
+    growing = by_induction(ge(c**n0, 1))
+    step = algebra(following, *equations(following.sides), positive, growing)
+    below = search(gt(exp(x) - f(n0, x), term(n0 + 1)).when(gt(x, 0))).at({n0: n, x: x / c})
+    return algebra(goal, rules.induction(base, step, goal=termwise).at({n0: n}), below)
 
 
 def _above_factorial(n: OrderSymbol) -> Step:
@@ -67,8 +88,8 @@ def _monotone(function: Expr, span: Statement, rises: bool) -> Fact:
 
 
 def is_geometric(meaning: Expr) -> bool:
-    """Whether this is cⁿ or e^(c·n)."""
-    if isinstance(meaning, exp):
+    """Whether this is cⁿ or e^(c·n), or e itself."""
+    if meaning == E or isinstance(meaning, exp):
         return not meaning.has(x)
     return bool(meaning.is_Pow and meaning.base.is_Integer and meaning.base > 0)
 
