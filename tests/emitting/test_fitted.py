@@ -17,11 +17,11 @@ from taylorcert import audit
 from taylorcert.balls.precision import working_precision
 from taylorcert.emitting.c import c_file
 from taylorcert.emitting.c_routines import c_functions
-from taylorcert.emitting.choice import wanted_claims
+from taylorcert.emitting.choice import best_routine, wanted_claims
 from taylorcert.emitting.forms import Form
 from taylorcert.emitting.output import HEADER, checked_name
 from taylorcert.emitting.reduction import Reduction
-from taylorcert.emitting.rounding import target_of
+from taylorcert.emitting.rounding import never_falls, target_of
 from taylorcert.emitting.routines import cap_needed, on_interval, whole_exponential
 from taylorcert.exact.floats import FLOAT32
 from taylorcert.schemes.emulation import Emulation
@@ -185,6 +185,23 @@ def test_a_sweep_of_the_flat_stretch_refuses_a_polynomial_that_dips():
     dipping = replace(routine.form, polynomial=routine.form.polynomial - fmpq_poly([0, 1]) / 10**5)
     with working_precision(256):
         assert "monotone" not in on_interval(report, dipping, FLOAT32).claims
+
+
+@pytest.mark.parametrize(
+    ("on", "degree", "dtype"),
+    [((-8, 0), 6, "float32"), ((-16, 0), 8, "float32"), ((-4, 4), 4, "float64")],
+)
+def test_a_fit_whose_slope_touches_zero_stays_monotone_but_one_that_dips_does_not(
+    on, degree, dtype
+):
+    report = tc.fit(on, degree, dtype=dtype, absolute=True)
+    routine = best_routine(report)
+    x = np.linspace(*on, 2**21, dtype=dtype)
+    assert "monotone" in routine.claims and never_falls(routine.result, x)
+    dipping = replace(routine.form, polynomial=routine.form.polynomial - fmpq_poly([0, 1]) / 10**5)
+    with working_precision(256):
+        dipped = on_interval(report, dipping, routine.result.fmt)
+    assert "monotone" not in dipped.claims and not never_falls(dipped.result, x)
 
 
 @pytest.mark.parametrize(

@@ -12,12 +12,10 @@ from taylorcert.balls.precision import decide, round_to_float
 from taylorcert.emitting.rounding import Arguments
 from taylorcert.exact.floats import FloatFormat
 from taylorcert.schemes.bounds import half_ulp
-from taylorcert.schemes.emulation import Emulation
+from taylorcert.schemes.emulation import CONTRACTIONS, Emulation
 from taylorcert.schemes.values import Value, floor, nearest, variable
 from taylorcert.signs.functions import Exponential
 from taylorcert.sweeps.floatline import floats, ordinals
-
-CONTRACTIONS = (False, True)
 
 
 @dataclass(frozen=True)

@@ -13,12 +13,15 @@ from taylorcert.emitting.forms import Form
 from taylorcert.exact.floats import FloatFormat
 from taylorcert.fitting.report import FitReport
 from taylorcert.schemes.bounds import bound, half_ulp
-from taylorcert.schemes.emulation import Emulation
+from taylorcert.schemes.emulation import CONTRACTIONS, Emulation
 from taylorcert.schemes.polynomials import horner
-from taylorcert.schemes.values import cast, variable
+from taylorcert.schemes.values import Value, cast, variable
 from taylorcert.signs.functions import Exponential, exponential
+from taylorcert.sweeps.floatline import floats, ordinals
 
 _CELLS = 256
+_HALVINGS = 16  # Of a cell in which the polynomial is nearly flat.
+_MOST_TRIED = 256  # Points of a grid in one cell.
 
 
 class Arguments(NamedTuple):
@@ -54,6 +57,20 @@ def effects(report: FitReport, form: Form, given: Arguments, absolute: bool) -> 
     stays = not (form.grid or report.reduced)
     least = to_arb(report.minimum.lower) if stays and report.minimum else arb(0)
 
+    def doubts(left: float, right: float, halvings: int) -> list[tuple[float, float]]:
+        cell = arb(left).union(right)
+        if _rises(form, given.fmt, slope, bound(inner, cell).error, cell):
+            return []
+        if form.grid and (points := _grid_points(form, left, right)) is not None:
+            points = points[(low <= points) & (points <= high)]
+            return (
+                [] if never_falls(result, points) else [(left + form.centre, right + form.centre)]
+            )
+        slopes, middle = _enclosure(slope, cell), (left + right) / 2
+        if halvings and slopes.upper() > 0 and slopes.lower() < slopes.upper() / 2:
+            return doubts(left, middle, halvings - 1) + doubts(middle, right, halvings - 1)
+        return [(left + form.centre, right + form.centre)]
+
     worst, positive, doubtful = 0.0, True, []
     for left, right in pairwise(np.linspace(low, high, _CELLS + 1).tolist()):
         cell = arb(left).union(right)
@@ -67,10 +84,25 @@ def effects(report: FitReport, form: Form, given: Arguments, absolute: bool) -> 
         worst = max(worst, upper(error))
         positive &= rounding < lowest or (not form.centre and rounding < least)
         # With no negative number in it, every step of Horner's rule is monotone.
-        is_plain = left >= 0 and min(coefficients[1:]) >= 0
-        if not (is_plain or _rises(form, given.fmt, slope, bound(inner, cell).error, cell)):
-            doubtful.append((left + form.centre, right + form.centre))
+        if left < 0 or min(coefficients[1:]) < 0:
+            doubtful += doubts(left, right, _HALVINGS)
     return Effects(worst, positive, doubtful)
+
+
+def never_falls(result: Value, x: np.ndarray) -> bool:
+    """On these ascending arguments, fused and unfused."""
+    results = (Emulation(result, contract)(x) for contract in CONTRACTIONS)
+    return all((y[1:] >= y[:-1]).all() for y in results)
+
+
+def _grid_points(form: Form, left: float, right: float) -> np.ndarray | None:
+    """The arguments in a cell and a few on each side, unless they are too many."""
+    beyond = form.grid * 2.0 ** (2 - form.fmt.precision)  # Two of the grid's widest steps.
+    ends = [left + form.grid - beyond, right + form.grid + beyond]
+    first, last = ordinals(ends, form.fmt).tolist()
+    if last - first > _MOST_TRIED:
+        return None
+    return floats(np.arange(first, last + 1), form.fmt) - form.grid
 
 
 def _rises(form: Form, given: FloatFormat, slope: arb_poly, error: arb, cell: arb) -> bool:

@@ -8,12 +8,12 @@ import numpy as np
 from flint import arb
 
 from taylorcert.emitting.forms import Form
-from taylorcert.emitting.reduction import CONTRACTIONS, Reduction
-from taylorcert.emitting.rounding import Arguments, effects, target_of, upper
+from taylorcert.emitting.reduction import Reduction
+from taylorcert.emitting.rounding import Arguments, effects, never_falls, target_of, upper
 from taylorcert.exact.floats import FloatFormat
 from taylorcert.fitting.report import FitReport
 from taylorcert.fitting.request import EVERYWHERE, EXACT_AT_ZERO, MONOTONE, POSITIVE, SEAMS
-from taylorcert.schemes.emulation import Emulation
+from taylorcert.schemes.emulation import CONTRACTIONS, Emulation
 from taylorcert.schemes.values import Value, ldexp, maximum, minimum, scale, variable, where
 from taylorcert.sweeps.floatline import floats, ordinals
 
@@ -61,9 +61,8 @@ def _rises_on(result: Value, stretches: list[tuple[float, float]]) -> bool:
     ends = [ordinals(each, result.fmt).tolist() for each in stretches]
     if sum(high - low for low, high in ends) > _MOST_SWEPT:
         return False
-    routines = [Emulation(result, contract) for contract in CONTRACTIONS]
     blocks = (floats(np.arange(low - 2, high + 3), result.fmt) for low, high in ends)
-    return all((np.diff(routine(x)) >= 0).all() for x in blocks for routine in routines)
+    return all(never_falls(result, x) for x in blocks)
 
 
 def whole_exponential(

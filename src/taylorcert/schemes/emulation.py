@@ -8,6 +8,8 @@ from taylorcert.schemes import rounded_once
 from taylorcert.schemes.values import Value, fma, fusible, steps, uses
 from taylorcert.sweeps.floatline import numpy_dtype
 
+CONTRACTIONS = (False, True)  # What a claim about both must try.
+
 # NumPy does these on 16-bit floats in float32 and rounds again. That is harmless, because float32
 # has at least 2p + 2 bits.
 _ARITHMETIC = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide}
