@@ -9,7 +9,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from harness import TAYLORCERT, best_process, best_times, duration, print_table, ratio, run_process
+from harness import (
+    TAYLORCERT,
+    best_process,
+    best_times,
+    duration,
+    print_table,
+    ratio,
+    run_process,
+    summarise,
+)
 
 from taylorcert import audit
 from taylorcert.audit.poly.approximation import Approximation
@@ -73,13 +82,16 @@ def polynomials():
         peer, theirs = sollya(p.coeffs(), on, target)
         assert abs(theirs / float(bound().value) - 1) < 1e-9
         times = best_times(bound, lambda: audit.polynomial(text, on, approximates=target))
+        gains.append(peer / times[0])
         return name, p.degree(), *map(duration, (*times, peer)), *(ratio(peer / t) for t in times)
 
     header = (
         "polynomial,degree,our bound,our whole audit,Sollya's bound,Sollya ÷ bound,Sollya ÷ audit"
     )
+    gains = []
     rows = (row(*case) for case in polynomial_cases())
     print_table("The relative error of a polynomial", header.split(","), rows)
+    summarise("a polynomial's certified error bound", "Sollya", gains)
 
 
 def plain_sweep(chunk=2**16):

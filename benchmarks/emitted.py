@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from harness import best_times, print_table, ratio
+from harness import best_times, print_table, ratio, summarise
 from matplotlib.figure import Figure
 
 import taylorcert as tc
@@ -155,6 +155,9 @@ def main():
         print_table(f"Time for each value, and speed against glibc, with {machine}", columns, lines)
         if machine == NATIVE:
             draw(results)
+            for kind in ("a plain loop", "exp_array"):
+                gains = (t["glibc"].nanoseconds / t[3, kind].nanoseconds for t in results.values())
+                summarise(f"a fitted cubic in C: {kind}", "glibc's vector functions", gains)
     title = f"A softmax of {COUNT:,} float32 logits in C"
     print_table(title, ["softmax", "for each logit", "speed"], softmax_rows())
 

@@ -11,7 +11,7 @@ from fractions import Fraction
 from statistics import geometric_mean, mean, median
 from typing import NamedTuple
 
-from harness import duration, print_table, ratio
+from harness import duration, print_table, ratio, summarise
 
 import taylorcert as tc
 from taylorcert import audit
@@ -104,6 +104,9 @@ def main(seed=0, count=160, least=2, greatest=7):
     )
     title = f"Fits of degree {least} to {greatest}, beside `fpminimax` plus `supnorm`"
     print_table(title, header.split(","), (row(*each) for each in results.items()))
+    timed = [(own.seconds, peer.seconds) for own, peer in results["all"] if peer.seconds]
+    own_total, peer_total = map(sum, zip(*timed, strict=True))
+    summarise(f"`fit` to degree {greatest}, total time", "Sollya", [peer_total / own_total])
 
 
 if __name__ == "__main__":
