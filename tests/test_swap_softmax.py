@@ -9,8 +9,6 @@ import transformers as hf
 from click.testing import CliRunner
 from tokenizers import Tokenizer, models, pre_tokenizers
 
-from taylorcert.cli.fit import command as fit
-
 SCRIPTS = Path(__file__).parents[1] / "scripts"
 WORDS = list("abcdefgh")
 TOKENS = torch.tensor([[k * k % 7 for k in range(12)]])
@@ -81,9 +79,9 @@ def test_the_figures_are_the_models(model, swap):
     assert Path("out.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_a_fitted_routine_is_measured(swap):
+def test_a_fitted_routine_is_measured(cli, swap):
     line = "--on 0 1 --degree 3 --approximates exp2 --dtype float32 --reduced -o cubic.py"
-    assert CliRunner().invoke(fit, line).exit_code == 0
+    assert cli("fit", *line.split()).status == 0
     done = swap("--text text.txt --exp2 cubic.py:taylorcert_exp")
     assert 1e-12 < rows(done.stdout, "--exp2 cubic.py:taylorcert_exp")[0][1] < 1e-6
 
