@@ -29,7 +29,9 @@ def true_minimiser(n: int) -> arb:
     return to_ball(Fraction(x_star)) + arb(0, 10.0 ** (3 - _DIGITS))
 
 
-def shipped_and_right(factors: dict[int, list[tuple[arb, arb]]]) -> Iterator[tuple[str, object, object]]:
+def shipped_and_right(
+    factors: dict[int, list[tuple[arb, arb]]],
+) -> Iterator[tuple[str, object, object]]:
     """The name of each constant, its shipped value and its right one."""
     for n, pairs in factors.items():
         right = tuple((round_to_float(a, FLOAT64), round_to_float(b, FLOAT64)) for a, b in pairs)
@@ -42,7 +44,11 @@ def shipped_and_right(factors: dict[int, list[tuple[arb, arb]]]) -> Iterator[tup
     for dtype in ("float32", "float64"):
         name = f"X_STAR_UP_{dtype.upper()}"
         for n in range(2, constants.MAX_ORDER + 1, 2):
-            yield f"{name}[{n}]", getattr(constants, name)[n], minimum(n, dtype=dtype).x_star_up_float
+            yield (
+                f"{name}[{n}]",
+                getattr(constants, name)[n],
+                minimum(n, dtype=dtype).x_star_up_float,
+            )
     for name, each in FORMATS.items():
         yield f"LARGEST[{name}]", constants.LARGEST[name], each.largest
         yield f"PRECISION[{name}]", constants.PRECISION[name], each.precision
