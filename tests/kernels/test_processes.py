@@ -176,3 +176,9 @@ def test_float16_on_a_cpu_that_cannot_convert_it(monkeypatch):
     got = taylor_cross_entropy(x, target, order=6)
     assert_close(got, taylor_cross_entropy(x, target.float(), order=6))
     assert tc.softmax(np.ones(4, np.float16)).tolist() == [0.25] * 4
+
+
+def test_a_compiler_that_fails_later(monkeypatch):
+    monkeypatch.setattr(compiler, "compiled", mock.Mock(side_effect=OSError("cannot map memory")))
+    assert tc.taylor_softmax(np.zeros(4), mask_below=-123.0).tolist() == [0.25] * 4
+    assert compiler.compiled.called

@@ -73,9 +73,12 @@ def plan(
     arrays = tuple((name, _name(dtype)) for name, (dtype, _, _) in described)
     row_shape = shape_of("losses", shape, job.axis) if job.axis is not None else ()
     row_strides = _dense_strides(row_shape, _order_of("losses", order, job.axis), 1)
-    with loading.LOCK:
-        numbers, launches, per_thread = _prepare(job, _folded(shape, order, job.axis), arrays)
-        entry = compiler.compiled_entry()
+    try:
+        with loading.LOCK:
+            numbers, launches, per_thread = _prepare(job, _folded(shape, order, job.axis), arrays)
+            entry = compiler.compiled_entry()
+    except OSError:  # The system has no more room for code, or no longer allows it.
+        return None
     words = "".join("d" if kind is float else "q" for kind in Numbers.__annotations__.values())
     return Plan(
         entry,
