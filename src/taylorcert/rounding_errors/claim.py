@@ -4,14 +4,15 @@ The weights, exp and log are analysed by running the kernels' own code. The sums
 steps of `kernels/weights.py` are bounded by the formulas here, and must change with that code.
 """
 
-from math import ceil, log
+from itertools import count
 
 from flint import arb
 
 from taylorcert.balls.precision import working_precision
 from taylorcert.claims import Claim, Verdict
 from taylorcert.exact.floats import BFLOAT16, FLOAT16, FLOAT32, FLOAT64, FloatFormat
-from taylorcert.kernels.constants import INVERSE_FACTORIAL, MAX_ORDER
+from taylorcert.kernels.arithmetic import exp_scaling
+from taylorcert.kernels.constants import MAX_ORDER
 from taylorcert.kernels.rows import JAX_FOLD, JAX_LONGEST_EXTRACTED, JAX_SLICES
 from taylorcert.kernels.weights import SMALL_PROBABILITY
 from taylorcert.rounding_errors import ranges
@@ -98,10 +99,8 @@ def _prove_results(
     total = compounded(weight, _sum_error(working, spare), ranges.relative_loss(working))
     # A quotient may be taken as a product with the reciprocal.
     probability = compounded(weight, total / (1 - total), u, u)
-    lead = abs(
-        as_stored(INVERSE_FACTORIAL[order] * 16.0**order, working) / 16.0**order * arb.fac_ui(order)
-        - 1
-    )
+    scale, shipped = exp_scaling(order, spare)
+    lead = abs(as_stored(shipped, working) * arb(scale) ** order * arb.fac_ui(order) - 1)
 
     moved, library = probability / (1 - probability), 2 * LIBRARY_LOG_ULPS * u
     any_log = library.max(own_log[not spare]) if working is FLOAT64 else library
@@ -149,7 +148,7 @@ def _sum_error(working: FloatFormat, spare: bool) -> arb:
     if spare:
         return gamma(LONGEST_ROW)
     # The errors of the folds join the rest that the extraction leaves, for one more addition.
-    depth = JAX_FOLD * ceil(log(LONGEST_ROW, JAX_FOLD))
+    depth = JAX_FOLD * next(levels for levels in count() if JAX_FOLD**levels >= LONGEST_ROW)
     folds = gamma(2 * depth + JAX_LONGEST_EXTRACTED) * gamma(depth)
     in_pairs = gamma(JAX_SLICES.bit_length() - 1)
     in_jax = compounded(in_pairs, folds, extracted(JAX_LONGEST_EXTRACTED + 1))

@@ -61,7 +61,7 @@ class _Ranged:
     def __mul__(self, factor: "_Ranged | float") -> "_Ranged":
         a, b = self, self.like(factor)
         (least_a, most_a), (least_b, most_b) = magnitudes(a.low, a.high), magnitudes(b.low, b.high)
-        if a is b or (not a.low < 0 and not b.low < 0 and a.high > 0 and b.high > 0):
+        if a is b or (a.low >= 0 and b.low >= 0):
             low, high = least_a * least_b, most_a * most_b
         else:
             ends = a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high
@@ -78,7 +78,7 @@ class _Ranged:
     def __add__(self, term: "_Ranged | float") -> "_Ranged":
         """Of two values that are not negative."""
         a, b = self, self.like(term)
-        assert not (a.low < 0 or b.low < 0)
+        assert a.low >= 0 and b.low >= 0
         relative, absolute = a.relative.max(b.relative), a.absolute + b.absolute
         result = self._rounded(a.low + b.low, a.high + b.high, relative, absolute)
         result.peak, result.excess = a.peak.max(b.peak).max(result.high), _ONE

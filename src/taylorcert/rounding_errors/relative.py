@@ -56,7 +56,7 @@ class _Signed:
 
     def __add__(self, constant: float) -> "_Positive":
         true, error = self.setting.constants[constant]
-        assert true > 0 and not self.low < 0, "only a positive constant is added, and to a square"
+        assert true > 0 and self.low >= 0, "only a positive constant is added, and to a square"
         # A quotient of linear functions is greatest at one end.
         first, last = (
             (self.relative * end + self.absolute + error) / (end + true)
