@@ -30,6 +30,10 @@ class Job(NamedTuple):
     def outputs(self) -> tuple[str, ...]:
         return ("losses", "shares") if self.kernel == "loss" else ("out",)
 
+    def compiled_outputs(self) -> tuple[str, ...]:
+        """A compiled loss also gives each row's total, for its gradient to use."""
+        return self.outputs() + ("totals",) * (self.kernel == "loss")
+
 
 # Arrays go by name. Most have the shape of the logits "x": "where", "targets", "upstream", "out".
 BY_ROW = ("labels", "losses", "shares", "totals", "known_totals", "row_upstream")  # No class axis.
@@ -44,3 +48,8 @@ def shape_of(name: str, shape: tuple[int, ...], axis: int | None) -> tuple[int, 
     if axis is not None and name in BY_CLASS:
         return (shape[axis],)
     return () if name in SINGLE else tuple(shape)
+
+
+def dtype_name(dtype: Any) -> str:
+    """Such as "float32", for a dtype of NumPy, torch or JAX."""
+    return str(dtype).removeprefix("torch.")

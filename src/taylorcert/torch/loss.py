@@ -8,7 +8,7 @@ from torch import Tensor
 
 from taylorcert.errors import InputError
 from taylorcert.kernels.arguments import DtypeError, check_labels, check_targets, loss_job
-from taylorcert.kernels.jobs import MASK_BELOW, Arrays, Job
+from taylorcert.kernels.jobs import MASK_BELOW, Arrays, Job, dtype_name
 from taylorcert.kernels.loss import reduced, upstream_arrays
 from taylorcert.kernels.rows import mask_threshold
 from taylorcert.torch.routes import run, wants_closed_form
@@ -143,7 +143,7 @@ class _ClosedForm(torch.autograd.Function):
 def _by_targets(job: Job, arrays: Arrays, upstream: Tensor) -> Tensor:
     """The gradient in probability targets: −log p, with its factors. A masked class has none."""
     x = arrays["x"].to(torch.promote_types(arrays["x"].dtype, arrays["targets"].dtype))
-    threshold = mask_threshold(job.mask_below, str(arrays["x"].dtype).removeprefix("torch."))
+    threshold = mask_threshold(job.mask_below, dtype_name(arrays["x"].dtype))
     log_p = run(job._replace(kernel="softmax", smoothing=0.0, mask_below=threshold), {"x": x})[
         "out"
     ]

@@ -10,13 +10,9 @@ from taylorcert.torch.eager import empty_output, run_now
 from taylorcert.torch.tensors import TorchRows
 
 
-def _operator_outputs(job: Job) -> tuple[str, ...]:
-    return job.outputs() + ("totals",) * (job.kernel == "loss")
-
-
 def run_operator(job: Job, arrays: Arrays) -> Arrays:
     outputs = torch.ops.taylorcert.run(list(arrays.values()), " ".join(arrays), *job)
-    return dict(zip(_operator_outputs(job), outputs, strict=True))
+    return dict(zip(job.compiled_outputs(), outputs, strict=True))
 
 
 def _operator(tensors: list[Tensor], names: str, *fields: Any) -> list[Tensor]:
@@ -24,7 +20,7 @@ def _operator(tensors: list[Tensor], names: str, *fields: Any) -> list[Tensor]:
     job, x = Job(*fields), tensors[0]
     outputs = run_now(job, dict(zip(names.split(), tensors, strict=True)))
     results = []
-    for name in _operator_outputs(job):
+    for name in job.compiled_outputs():
         result = outputs.get(name)
         if result is None:  # The backward pass will find the totals again.
             result = empty_output(name, job, x).fill_(torch.nan)
@@ -38,7 +34,7 @@ def _operator(tensors: list[Tensor], names: str, *fields: Any) -> list[Tensor]:
 
 def _shapes(tensors: list[Tensor], names: str, *fields: Any) -> list[Tensor]:
     job = Job(*fields)
-    return [empty_output(name, job, tensors[0]) for name in _operator_outputs(job)]
+    return [empty_output(name, job, tensors[0]) for name in job.compiled_outputs()]
 
 
 def _remember(ctx: Any, inputs: tuple[Any, ...], output: list[Tensor]) -> None:

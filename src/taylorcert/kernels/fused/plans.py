@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from taylorcert.errors import InputError
 from taylorcert.kernels.fused import loading
 from taylorcert.kernels.fused.variant import LANES, MOST_PARTIALS, Numbers, Variant
-from taylorcert.kernels.jobs import BY_ROW, Job, shape_of
+from taylorcert.kernels.jobs import BY_ROW, Job, dtype_name, shape_of
 from taylorcert.kernels.rows import mask_threshold
 
 Integers = tuple[int, ...]
@@ -49,16 +49,16 @@ def plan(
     if compiler is None or 0 in shape:
         return None
     for name, (dtype, _, _) in zip(names, given, strict=True):
-        if _name(dtype) not in _ALLOWED.get(name, _FLOATS):
+        if dtype_name(dtype) not in _ALLOWED.get(name, _FLOATS):
             return None
-        if _name(dtype) == "float16" and not compiler.cpu.converts_float16():
+        if dtype_name(dtype) == "float16" and not compiler.cpu.converts_float16():
             return None
 
     # In memory order, a transposed array needs no copy.
     order = sorted(range(len(shape)), key=lambda each: -(abs(x_strides[each]) or inf))
 
     def dense(name: str, dtype: Any) -> Description:
-        unit = _BYTES[_name(dtype)] if strides_count_bytes else 1
+        unit = _BYTES[dtype_name(dtype)] if strides_count_bytes else 1
         its_shape = shape_of(name, shape, job.axis)
         return dtype, its_shape, _dense_strides(its_shape, _order_of(name, order, job.axis), unit)
 
@@ -67,10 +67,10 @@ def plan(
         for name, have in zip(names, given, strict=True)
         if not _same_strides(have, wanted_layout := dense(name, have[0]))
     ]
-    produced = job.outputs() + ("totals",) * (job.kernel == "loss")
+    produced = job.compiled_outputs()
     outputs = [(name, dense(name, x_dtype if name == "out" else float64)) for name in produced]
     described = (*zip(names, given, strict=True), *outputs)
-    arrays = tuple((name, _name(dtype)) for name, (dtype, _, _) in described)
+    arrays = tuple((name, dtype_name(dtype)) for name, (dtype, _, _) in described)
     row_shape = shape_of("losses", shape, job.axis) if job.axis is not None else ()
     row_strides = _dense_strides(row_shape, _order_of("losses", order, job.axis), 1)
     try:
@@ -130,10 +130,6 @@ def _prepare(
         margin=job.margin,
     )
     return numbers, kernel.passes if layout.split else 1, 8 * slots * slot_size
-
-
-def _name(dtype: Any) -> str:
-    return str(dtype).removeprefix("torch.")
 
 
 def _folded(shape: Integers, order: list[int], axis: int | None) -> tuple[int, int, int]:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from taylorcert.kernels.arithmetic import power_of_two_above
 from taylorcert.kernels.catalogue import KERNELS
-from taylorcert.kernels.jobs import BY_CLASS, SINGLE, Array, Arrays, Job
+from taylorcert.kernels.jobs import BY_CLASS, SINGLE, Array, Arrays, Job, dtype_name
 from taylorcert.kernels.rows import MAX, SUM, Pass, Rows, mask_threshold
 
 # A total below this has a reciprocal that is a normal number.
@@ -33,7 +33,7 @@ class ArrayRows(Rows):
         self.arrays = arrays
         self.outputs: Arrays = {}
         x = arrays["x"]
-        dtype = str(x.dtype).removeprefix("torch.")
+        dtype = dtype_name(x.dtype)
         self.bits = self.working_bits(x)
         self.working = self.xp.float64 if self.bits == 64 else self.xp.float32
         self.spare = self.bits == 64 and dtype != "float64"
